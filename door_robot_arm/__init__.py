@@ -1,0 +1,1 @@
+"""Industrial robot arms that move animated doors."""

@@ -1,0 +1,28 @@
+"""The failures that users see as one message, never as a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class DoorArmError(Exception):
+    """A failure that leaves the scene and files as they were."""
+
+    exit_code = 1
+
+
+class Refusal(DoorArmError):
+    """The input is sound, but nothing fits or a check fails."""
+
+
+class BadInput(DoorArmError):
+    """A file, name or setting can't be used."""
+
+    exit_code = 2
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known names nearest to a mistyped one, or nothing."""
+    folded = {candidate.casefold(): candidate for candidate in known}
+    near = get_close_matches(name.casefold(), folded, n=3, cutoff=0.5)
+    near = near or [candidate for candidate in folded if name.casefold() in candidate][:3]
+    return f" Did you mean {' or '.join(repr(folded[match]) for match in near)}?" if near else ""

@@ -1,0 +1,1 @@
+"""Formulas that serve both NumPy and drivers. No scene access."""

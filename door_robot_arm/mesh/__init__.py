@@ -1,0 +1,1 @@
+"""The quad modelling kit. No scene access."""

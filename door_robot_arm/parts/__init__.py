@@ -1,0 +1,1 @@
+"""From dimensions to mesh data, one module an assembly. No scene access."""

@@ -1,0 +1,1 @@
+"""Turns formulas into drivers on objects and bones."""

@@ -1,0 +1,1 @@
+"""Reads the scene and makes objects in it."""
