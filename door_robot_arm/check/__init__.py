@@ -1,0 +1,1 @@
+"""Judges a mechanism as it stands in the scene."""
