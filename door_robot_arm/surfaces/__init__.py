@@ -1,0 +1,1 @@
+"""Materials, texture sets, baked masks and the maps that engines need."""
