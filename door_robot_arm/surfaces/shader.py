@@ -139,7 +139,7 @@ class _Surface:
         return self.graph.add("BsdfPrincipled", {**shading, "Normal": self.normal(recipe, maps)})[0]
 
     def glow(self) -> Wire:
-        light = {"Emission Color": GLOW_COLOUR, "Emission Strength": GLOW_STRENGTH}
+        light: dict[str, Input] = {"Emission Color": GLOW_COLOUR, "Emission Strength": GLOW_STRENGTH}
         return self.graph.add("BsdfPrincipled", {"Base Color": (0.02, 0.05, 0.06), "Roughness": 0.2, **light})[0]
 
 
