@@ -11,9 +11,9 @@ def pytest_configure(config):
 @pytest.fixture(scope="session")
 def empty_file():
     """A function that empties the open file. Fixtures wider than a test call it before they build."""
-    import bpy  # the pytest that starts Blender reads this file too
+    from door_robot_arm.scene.files import new_file  # the pytest that starts Blender reads this file, and has no bpy
 
-    return lambda: bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return new_file
 
 
 @pytest.fixture(autouse=True)
