@@ -25,7 +25,7 @@ class Operation(NamedTuple):
     compute: Callable[..., Any]
     binding: int = 4  # how tightly the text holds together: 4 for a call, 0 for a conditional
     needs: tuple[int, ...] = (0, 0, 0)  # the least binding of each argument that needs no brackets
-    compares: bool = False
+    compares: slice = slice(0)  # the arguments that it compares
 
 
 def _divide(top: Value, bottom: Value) -> Value:
@@ -38,18 +38,18 @@ OPERATIONS = {
     "subtract": Operation("{0}-{1}", np.subtract, 1, (1, 2)),
     "multiply": Operation("{0}*{1}", np.multiply, 2, (2, 3)),
     "negate": Operation("-{0}", np.negative, 3, (4,)),
-    "divide": Operation(f"{{0}}/{{1}} if abs({{1}})>{SMALLEST_DIVISOR} else 0", _divide, 0, (2, 3), True),
+    "divide": Operation(f"{{0}}/{{1}} if abs({{1}})>{SMALLEST_DIVISOR} else 0", _divide, 0, (2, 3), slice(1, 2)),
     "sin": Operation("sin({0})", np.sin),
     "cos": Operation("cos({0})", np.cos),
     "atan2": Operation("atan2({0},{1})", np.arctan2),
     "abs": Operation("abs({0})", np.abs),
-    "sqrt": Operation("sqrt(max({0},0))", lambda x: np.sqrt(np.maximum(x, 0)), compares=True),
-    "acos": Operation("acos(clamp({0},-1,1))", lambda x: np.arccos(np.clip(x, -1, 1)), compares=True),
-    "asin": Operation("asin(clamp({0},-1,1))", lambda x: np.arcsin(np.clip(x, -1, 1)), compares=True),
-    "min": Operation("min({0},{1})", np.minimum, compares=True),
-    "max": Operation("max({0},{1})", np.maximum, compares=True),
+    "sqrt": Operation("sqrt(max({0},0))", lambda x: np.sqrt(np.maximum(x, 0)), compares=slice(None)),
+    "acos": Operation("acos(clamp({0},-1,1))", lambda x: np.arccos(np.clip(x, -1, 1)), compares=slice(None)),
+    "asin": Operation("asin(clamp({0},-1,1))", lambda x: np.arcsin(np.clip(x, -1, 1)), compares=slice(None)),
+    "min": Operation("min({0},{1})", np.minimum, compares=slice(None)),
+    "max": Operation("max({0},{1})", np.maximum, compares=slice(None)),
     "if_less": Operation(
-        "{2} if {0}<{1} else {3}", lambda a, b, then, other: np.where(a < b, then, other), 0, (1, 1, 1, 0), True
+        "{2} if {0}<{1} else {3}", lambda a, b, then, other: np.where(a < b, then, other), 0, (1, 1, 1, 0), slice(2)
     ),
 }
 

@@ -1,0 +1,142 @@
+"""Time in the current scene: stepping through it, what moves in it, and how long a door's motion lasts."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy_extras.anim_utils import action_get_channelbag_for_slot
+
+from ..errors import BadInput
+from ..kinematics.frames import Array
+from ..progress import Progress, Steps
+
+MOST_FRAMES = 20_000
+FRAMES_PER_NOTE = 16
+
+
+class Carrier(NamedTuple):
+    """An object, or a bone of an armature: what a door or an obstacle rides on."""
+
+    obj: bpy.types.Object
+    bone: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.obj.name}:{self.bone}" if self.bone else self.obj.name
+
+    def matrix(self) -> Array:
+        world = np.array(self.obj.matrix_world, float)
+        return world @ np.array(self.obj.pose.bones[self.bone].matrix) if self.bone else world
+
+    def parent(self) -> "Carrier | None":
+        if self.bone:
+            above = self.obj.pose.bones[self.bone].parent
+            return Carrier(self.obj, above.name if above else "")
+        if not self.obj.parent:
+            return None
+        pose = self.obj.parent.pose if self.obj.parent_type == "BONE" else None
+        return Carrier(self.obj.parent, self.obj.parent_bone if pose and self.obj.parent_bone in pose.bones else "")
+
+    def lineage(self) -> Iterator["Carrier"]:
+        """Itself, then its parents."""
+        carrier: Carrier | None = self
+        while carrier:
+            yield carrier
+            carrier = carrier.parent()
+
+
+def go(time: float) -> None:
+    bpy.context.scene.frame_set(math.floor(time), subframe=float(time) % 1)
+
+
+@contextmanager
+def frame_kept() -> Iterator[None]:
+    scene = bpy.context.scene
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        scene.frame_set(frame, subframe=subframe)
+
+
+def visit(times: Array, text: str) -> Iterator[Progress | None]:
+    """Goes to each time in turn, with a progress note now and then."""
+    for index, time in enumerate(times):
+        go(time)
+        yield None if index % FRAMES_PER_NOTE else Progress(text, index / len(times))
+
+
+def sample(carriers: Iterable[Carrier], times: Array) -> Steps[dict[Carrier, Array]]:
+    """World matrices (T, 4, 4)."""
+    matrices: dict[Carrier, list[Array]] = {carrier: [] for carrier in carriers}
+    for note in visit(times, "Reading the motion"):
+        for carrier, found in matrices.items():
+            found.append(carrier.matrix())
+        if note:
+            yield note
+    return {carrier: np.array(found) for carrier, found in matrices.items()}
+
+
+def time_dependent() -> dict[bpy.types.Object, bool]:
+    """The objects that Blender works out anew on a frame change, and for each whether that includes its shape."""
+    found: dict[bpy.types.Object, bool] = {}
+
+    def listen(_scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> None:
+        for update in graph.updates:
+            if isinstance(update.id, bpy.types.Object):
+                found[update.id.original] = update.is_updated_geometry
+
+    bpy.context.view_layer.update()
+    bpy.app.handlers.frame_change_post.append(listen)
+    try:
+        with frame_kept():
+            go(bpy.context.scene.frame_current + 1)
+    finally:
+        bpy.app.handlers.frame_change_post.remove(listen)
+    return found
+
+
+def motion_times(objects: Iterable[bpy.types.Object]) -> Array:
+    """Every frame of the scene's range and of whatever animates these objects, and their keys between frames."""
+    scene = bpy.context.scene
+    keys = [time for block in _influences(objects) for time in _key_times(block)]
+    first, last = math.floor(min([scene.frame_start, *keys])), math.ceil(max([scene.frame_end, *keys]))
+    if last - first > MOST_FRAMES:
+        raise BadInput(f"The motion spans {last - first:,} frames ({first} to {last}); the limit is {MOST_FRAMES:,}.")
+    return np.unique(np.round([*range(first, last + 1), *keys], 3)).astype(float)
+
+
+def _influences(objects: Iterable[bpy.types.Object]) -> set[bpy.types.ID]:
+    found, pending = set(), list(objects)
+    while pending:
+        block = pending.pop()
+        if block is None or block in found:
+            continue
+        found.add(block)
+        if isinstance(block, bpy.types.Object):
+            pending += [block.parent, block.data]
+            for holder in (block, *(block.pose.bones if block.pose else ())):
+                for constraint in holder.constraints:
+                    aims = (constraint, *getattr(constraint, "targets", ()))
+                    pending += [getattr(aim, "target", None) for aim in aims]
+        if animation := getattr(block, "animation_data", None):
+            variables = (variable for curve in animation.drivers for variable in curve.driver.variables)
+            pending += [target.id for variable in variables for target in variable.targets]
+    return found
+
+
+def _key_times(block: bpy.types.ID) -> Iterator[float]:
+    animation = getattr(block, "animation_data", None)
+    if not animation:
+        return
+    if channels := animation.action and action_get_channelbag_for_slot(animation.action, animation.action_slot):
+        for curve in channels.fcurves:
+            if not curve.mute and len(curve.keyframe_points) > 1:
+                yield from (key.co.x for key in curve.keyframe_points)
+    for track in animation.nla_tracks if animation.use_nla else ():
+        for strip in track.strips:
+            if not (track.mute or strip.mute):
+                yield from (strip.frame_start, strip.frame_end)

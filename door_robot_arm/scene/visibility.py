@@ -1,0 +1,79 @@
+"""Which of the scene's objects count as obstacles."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import bpy
+
+from ..errors import BadInput, suggestion
+from . import tags
+
+SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+class Obstacle(NamedTuple):
+    original: bpy.types.Object
+    evaluated: bpy.types.Object  # the original, or its visible stand-in
+    hidden: bool  # and not included
+
+
+def is_solid(obj: bpy.types.Object) -> bool:
+    return obj.type in SURFACE_TYPES or obj.is_instancer
+
+
+def shown_objects() -> set[bpy.types.Object]:
+    """Those seen both in the viewport and in renders. A viewport's local view hides nothing."""
+    scene = bpy.context.scene
+    rendered = set(scene.collection.objects)
+    pending = list(scene.collection.children)
+    while pending:
+        group = pending.pop()
+        if not group.hide_render:
+            rendered.update(group.objects)
+            pending += group.children
+    with bpy.context.temp_override(area=None, region=None):
+        return {obj for obj in rendered if not obj.hide_render and obj.visible_get()}
+
+
+def named(names: Iterable[str]) -> set[bpy.types.Object]:
+    """The objects of these names with their children, and those in collections of these names."""
+    wanted = set(names)
+    found = {obj for group in bpy.data.collections if group.name in wanted for obj in group.all_objects}
+    for obj in bpy.context.scene.objects:
+        if obj.name in wanted:
+            found.update((obj, *obj.children_recursive))
+    return found
+
+
+def require_names(names: Iterable[str]) -> None:
+    scene = bpy.context.scene
+    known = {block.name for block in (*scene.objects, *scene.collection.children_recursive)}
+    for name in names:
+        if name not in known:
+            raise BadInput(f"The scene has no object or collection named {name!r}.{suggestion(name, known)}")
+
+
+@contextmanager
+def obstacles(
+    skip: Collection[bpy.types.Object] = (), include: Collection[bpy.types.Object] = (), hidden_too: bool = False
+) -> Iterator[list[Obstacle]]:
+    """Blender doesn't evaluate hidden objects, so visible copies stand in for them while this is open."""
+    scene = bpy.context.scene
+    shown = shown_objects()
+    found, stand_ins = [], []
+    try:
+        for obj in sorted(filter(is_solid, scene.objects), key=lambda obj: obj.name):
+            if obj in skip or obj.get(tags.PART) in ("hull", "lod"):
+                continue
+            if obj in shown:
+                found.append(Obstacle(obj, obj, False))
+            elif tags.OWNER not in obj and (hidden_too or obj in include):
+                stand_ins.append(copy := obj.copy())
+                copy.hide_viewport = False
+                scene.collection.objects.link(copy)
+                found.append(Obstacle(obj, copy, obj not in include))
+        yield found
+    finally:
+        if stand_ins:
+            bpy.data.batch_remove(stand_ins)
