@@ -65,8 +65,3 @@ def erect(
 def design_of(arm: Mechanism) -> Design:
     stored = arm.record["design"]
     return Design(stored["size"], Dimensions(**stored["dimensions"]), stored["detail"])
-
-
-def look_of(mechanism: Mechanism) -> Look:
-    stored = mechanism.record["look"]
-    return Look(**stored | {"paint": tuple(stored["paint"]), "accent": tuple(stored["accent"])})

@@ -63,6 +63,7 @@ def _channels(frame: Frame, holder: Holder, pose: Pose) -> dict[Slot, Value]:
     if moves:
         holder[tags.MOTION] = "turn" if frame.turn else "slide"
         holder[tags.AXIS] = [float(component) for component in frame.axis]
+        holder[tags.HOME] = list(holder.location)
         if frame.limits:
             holder[tags.RANGE] = [float(limit) for limit in frame.limits]
     driven = {}

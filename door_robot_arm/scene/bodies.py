@@ -193,7 +193,7 @@ def _pieces(body: Body, film: Sequence[Shape], tracks: dict[Carrier, Array]) -> 
             continue
         motions = track @ np.linalg.inv(track[0])
         riders = np.unique(body.triangles[left])
-        for time in np.random.default_rng(0).permutation(len(film)):  # shuffled, so that most drop out early
+        for time in np.random.default_rng(0).permutation(len(film)).tolist():  # shuffled, so that most drop out early
             slip = transform(motions[time], body.points[riders]) - film[time][0][riders]
             riders = riders[np.abs(slip).max(axis=1) < blur]
             if not len(riders):

@@ -40,7 +40,9 @@ def mesh_block(name: str, mesh: Mesh, bends: bool = False) -> bpy.types.Mesh:
     if bends:  # only normals stored against the faces follow a deformation
         block.normals_split_custom_set(mesh.normals.reshape(-1, 3).tolist())
     else:
-        block.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER").data.foreach_set("vector", _floats(mesh.normals))
+        block.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER").data.foreach_set(
+            "vector", _floats(mesh.normals)
+        )
     return block
 
 

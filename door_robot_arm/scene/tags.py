@@ -30,6 +30,7 @@ LEVEL = "dra_level"  # a LOD's level, or a hull's number
 AXIS = "dra_axis"
 MOTION = "dra_motion"  # "turn" or "slide"
 RANGE = "dra_range"  # radians or metres
+HOME = "dra_home"  # its location at rest
 
 # On meshes.
 FINISH = "dra_finish"  # an integer face attribute: mesh.data.Finish
