@@ -13,10 +13,16 @@ from launcher import CHECKOUT, SetupError, libraries, programs
 from launcher.display import virtual_display
 
 COMMAND_LINE = CHECKOUT / "door_robot_arm" / "__main__.py"
+BENCHMARKS = CHECKOUT / "tools" / "benchmarks"
 
 
 def in_blender(*arguments: str | Path) -> int:
     return subprocess.call([programs.blender(), "-b", "--factory-startup", "--python-exit-code", "3", *arguments])
+
+
+def _with_libraries(group: str) -> str:
+    """Python that puts a dependency group on Blender's path, behind its own NumPy."""
+    return f"import sys; sys.path.append({str(libraries.for_blender(programs.blender(), group))!r})"
 
 
 def cli(arguments: list[str]) -> int:
@@ -35,7 +41,7 @@ def test(arguments: list[str]) -> int:
     godot = programs.godot()
     if godot:
         os.environ["GODOT"] = godot
-    prelude = f"import sys; sys.path.insert(0, {str(libraries.for_blender(blender))!r})"
+    prelude = _with_libraries("tests")
     # pytest-blender reads its settings in a way that pytest 10 removes.
     pytest = [str(libraries.tools()), "-W", "ignore:config.inicfg", "-m", "pytest"]
     pytest += ["--blender-executable", blender, *arguments]
@@ -43,6 +49,19 @@ def test(arguments: list[str]) -> int:
         return subprocess.call(
             [*pytest, "--", "--factory-startup", "--python-exit-code", "3", "--python-expr", prelude], cwd=CHECKOUT
         )
+
+
+def benchmark(arguments: list[str]) -> int:
+    """measure speed, of all topics or those named; --write updates docs/benchmarks.md"""
+    topics = sorted(path.stem for path in BENCHMARKS.glob("[a-z]*.py"))
+    parser = argparse.ArgumentParser(prog="run.py benchmark")
+    parser.add_argument("topics", nargs="*", help=", ".join(topics))
+    parser.add_argument("--write", action="store_true")
+    options = parser.parse_args(arguments)
+    if not set(options.topics) <= set(topics):
+        parser.error(f"the topics are {', '.join(topics)}")
+    start = ["--python-expr", _with_libraries("benchmarks"), "--python", BENCHMARKS / "__main__.py", "--"]
+    return max(in_blender(*start, topic, *["--write"] * options.write) for topic in options.topics or topics)
 
 
 def lint(arguments: list[str]) -> int:
@@ -60,7 +79,7 @@ def package(arguments: list[str]) -> int:
 
 
 def main() -> int:
-    commands = {command.__name__: command for command in (demo, test, cli, package, lint)}
+    commands = {command.__name__: command for command in (demo, test, cli, package, benchmark, lint)}
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name:<11}{command.__doc__}" for name, command in commands.items()),

@@ -39,7 +39,7 @@ def tools() -> Path:
     return python
 
 
-def for_blender(blender: str, group: str = "tests") -> Path:
+def for_blender(blender: str, group: str) -> Path:
     """A folder for Blender's sys.path, with builds of the group's libraries that match its Python."""
     ask = "import sys; print('python', *sys.version_info[:2])"
     answer = subprocess.check_output([blender, "-b", "--factory-startup", "--python-expr", ask], text=True)
