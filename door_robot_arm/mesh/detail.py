@@ -1,0 +1,38 @@
+"""How finely shapes are made. Every level of a part comes from the same code with another Detail."""
+
+from dataclasses import dataclass
+from math import pi, sqrt
+
+
+@dataclass(frozen=True)
+class Detail:
+    tolerance: float  # how far a facet may lie from the true curve, in metres at size 1
+    smallest: float  # features narrower than this are left out
+
+    def sides(self, radius: float) -> int:
+        """Of a whole circle."""
+        exact = pi * sqrt(radius / (2 * self.tolerance))
+        return 6 if exact < 6 else max(8, 4 * round(exact / 4))
+
+    def steps(self, radius: float, angle: float) -> int:
+        """Along an arc. 0 where a corner may as well be sharp."""
+        if radius < 2 * self.tolerance:
+            return 0
+        return max(1, int(abs(angle) * sqrt(radius / (8 * self.tolerance)) + 0.4))
+
+    def count(self, finest: int, least: int = 1) -> int:
+        """For a curve that needs `finest` steps at the highest detail."""
+        return max(least, round(finest * sqrt(FINEST.tolerance / self.tolerance)))
+
+    def shows(self, size: float) -> bool:
+        return size >= self.smallest
+
+
+FINEST = Detail(0.0005, 0.0)
+
+# The full mesh, LOD1 and LOD2 for each of the design's settings.
+LEVELS = {
+    "HIGH": (FINEST, Detail(0.0016, 0.012), Detail(0.005, 0.04)),
+    "MEDIUM": (Detail(0.001, 0.008), Detail(0.003, 0.02), Detail(0.009, 0.08)),
+    "LOW": (Detail(0.004, 0.03), Detail(0.012, 0.08), Detail(0.03, 0.2)),
+}
