@@ -3,40 +3,17 @@
 In a boom's plane X runs outward from the hub's axis and Z up. Angles are positive when lowering, and all 0 when stowed.
 """
 
-from dataclasses import dataclass
 from math import radians
 from typing import NamedTuple
 
+from ..hoist_design import HoistDimensions
 from .expression import Value, acos, asin, atan2, cos, divide, hypot, if_less, maximum, minimum, sin
-
-# The controls: the first on the hoist's root, the others on each boom's root.
-SLEW = "slew"
-LOWERED = "lowered_m"
-REACH = "reach_in_m"
-LATCH = "latch_open"
 
 LIMITS = {"boom": radians(75), "shoulder": radians(172), "elbow": radians(170), "wrist": radians(105)}
 STRETCH = 0.99  # the longest span, as a share of both links
 SLACK = 0.05  # metres by which boom and span together outreach the wrist, so that they never lock straight
 HANG = 0.44  # from the wrist down to the top of the load
-DECK = -7.5
-
-
-@dataclass(frozen=True)
-class HoistDimensions:
-    """Metres. `board` and `pool` are stops of the handle: how far the wrist is below its stowed place."""
-
-    pivot_out: float = 1.5
-    pivot_up: float = 0.85
-    shoulder_out: float = 6.0
-    shoulder_up: float = 0.94
-    link: float = 3.0
-    board: float = 5.3
-    pool: float = 9.3
-
-    @property
-    def stops(self) -> dict[str, float]:
-        return {"STOWED": 0.0, "BOARD": self.board, "POOL": self.pool}
+SUBMERGED = 1.3  # at POOL, from the deck down to the top of the load
 
 
 class Angles(NamedTuple):

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..design import require_range
 from ..errors import BadInput
+from ..hoist_design import HoistDimensions
 from .frames import Array
-from .hoist import LIMITS, STRETCH, HoistDimensions, moved_inward, solve
+from .hoist import LIMITS, STRETCH, moved_inward, solve
 
 # The parts are known to hold together inside these, in metres.
 BOUNDS = {

@@ -27,15 +27,14 @@ HIDDEN = "hulls_and_lods"  # the key of the collection that holds them
 
 @contextmanager
 def assemble(
-    model: Model, name: str, kind: str, record: Mapping[str, Any], scene: bpy.types.Scene, on_bones: bool = False
+    model: Model, name: str, kind: str, record: Mapping[str, Any], scene: bpy.types.Scene
 ) -> Iterator["Assembly"]:
-    """Yields the new objects for rigging, and removes them if that fails. `record` holds `size` and `look`.
+    """Yields a new root to add the model to and rig, and removes it all if that fails.
 
-    Rigid parts hang from each other, or from the bones of one armature if `on_bones`.
+    `record` holds `size` and `look`.
     """
     assembly = Assembly(model, free_name(name), kind, record, scene)
     try:
-        assembly.add_parts(on_bones)
         yield assembly
     except BaseException:
         remove(assembly.mechanism)
@@ -71,6 +70,13 @@ def add_object(mechanism: Mechanism, key: str, data: bpy.types.ID | None = None)
     return obj
 
 
+def add_armature(mechanism: Mechanism, key: str) -> bpy.types.Object:
+    data = bpy.data.armatures.new(name_for(mechanism.name, key))
+    data[tags.OURS] = True
+    data.display_type = "WIRE"
+    return add_object(mechanism, key, data)
+
+
 def _design_key(model: Model, look: object) -> str:
     """That of a mechanism in the file with the same shapes and look, or else a new one."""
     digest = hashlib.sha256()
@@ -84,21 +90,18 @@ def _design_key(model: Model, look: object) -> str:
 
 
 class Assembly:
-    """`objects` has the parts and frames by key, and `holders` each frame with every object and bone that it moves."""
+    """A mechanism in the making. Parts of one key and one design share their meshes, here and with other mechanisms."""
 
     def __init__(self, model: Model, name: str, kind: str, record: Mapping[str, Any], scene: bpy.types.Scene) -> None:
-        self._model = model
         self._size = record["size"]
         self._design = _design_key(model, record["look"])
         self._shared = {mesh.get(tags.DESIGN): mesh for mesh in bpy.data.meshes if not mesh.library}
         root = bpy.data.objects.new(name, None)
         root.empty_display_type, root.empty_display_size = "ARROWS", self._size
         root[tags.KIND], root[tags.FORMAT], root[tags.DESIGN] = kind, tags.FORMAT_VERSION, self._design
-        root[tags.RECORD] = json.dumps({**record, "keys": [part.key for part in model.parts]})
+        root[tags.RECORD] = json.dumps({**record, "keys": []})
         root[tags.OWNER], root[tags.KEY] = root, "root"
         self.mechanism = Mechanism(root)
-        self.objects: dict[str, bpy.types.Object] = {}
-        self.holders: list[tuple[Frame, Holder]] = []
         self._collection = self._add_collection("root", scene.collection)
         self._collection.objects.link(root)
         self._hidden = self._add_collection(HIDDEN, self._collection)
@@ -110,66 +113,79 @@ class Assembly:
         parent.children.link(group)
         return group
 
-    def add_parts(self, on_bones: bool) -> None:
-        frames, parts = self._model.frames, self._model.parts
+    def add(self, model: Model, base: bpy.types.Object | None = None) -> list[tuple[Frame, Holder]]:
+        """Makes the model's objects, and returns each frame with every object and bone that it moves.
+
+        They stand under the root, or else under `base`, whose key then begins theirs. Rigid parts hang from each
+        other, or from bones if the base is an armature.
+        """
+        prefix = f"{base[tags.KEY]}_" if base else ""
+        base = base or self.mechanism.root
+        frames, parts = model.frames, model.parts
+        on_bones = base.type == "ARMATURE"
         skinned = [bone for part in parts if part.skin for bone in part.skin.bones]
+        skeleton, holders = base, []
         if bones := with_ancestors(frames, [frame.key for frame in frames] if on_bones else skinned):
-            self._add_skeleton(bones)
-        for part in parts:
-            self._add_part(part)
+            skeleton = base if on_bones else add_armature(self.mechanism, SKELETON)
+            add_bones(skeleton, bones, 0.05 * self._size)
+            holders += [(frame, skeleton.pose.bones[frame.key]) for frame in bones]
+        objects = {part.key: self._add_part(part, prefix, skeleton if part.skin else base) for part in parts}
+        self.mechanism.remember(keys=self.mechanism.record["keys"] + [obj[tags.KEY] for obj in objects.values()])
         if on_bones:
             for part in parts:
                 if part.frame:
-                    self._hang_from_bone(self.objects[part.key], part.frame)
-            return
+                    _hang_from_bone(objects[part.key], part.frame)
+            return holders
         origins = {None: Vector()} | {frame.key: Vector(frame.origin) for frame in frames}
         for frame in with_ancestors(frames, [part.frame for part in parts]):
-            obj = self.objects[frame.key] = self.objects.get(frame.key) or add_object(self.mechanism, frame.key)
-            obj.parent = self.objects[frame.parent] if frame.parent else self.mechanism.root
+            obj = objects[frame.key] = objects.get(frame.key) or add_object(self.mechanism, prefix + frame.key)
+            obj.parent = objects[frame.parent] if frame.parent else base
             obj.location = origins[frame.key] - origins[frame.parent]
-            self.holders.append((frame, obj))
+            holders.append((frame, obj))
         for part in parts:
             if part.frame not in (None, part.key):
-                self.objects[part.key].parent = self.objects[str(part.frame)]
+                objects[part.key].parent = objects[str(part.frame)]
+        return holders
 
-    def _add_skeleton(self, frames: list[Frame]) -> None:
-        data = bpy.data.armatures.new(name_for(self.mechanism.name, SKELETON))
-        data[tags.OURS] = True
-        data.display_type = "WIRE"
-        skeleton = self.objects[SKELETON] = add_object(self.mechanism, SKELETON, data)
-        add_bones(skeleton, frames, 0.05 * self._size)
-        self.holders += [(frame, skeleton.pose.bones[frame.key]) for frame in frames]
+    def _add_part(self, part: Part, prefix: str, parent: bpy.types.Object) -> bpy.types.Object:
+        key = prefix + part.key
 
-    def _hang_from_bone(self, obj: bpy.types.Object, bone: str) -> None:
-        obj.parent, obj.parent_type, obj.parent_bone = self.objects[SKELETON], "BONE", bone
-        obj.matrix_parent_inverse = Matrix.Translation((0, -obj.parent.data.bones[bone].length, 0))  # tail to head
-
-    def _add_part(self, part: Part) -> None:
         def shaped(role: str, level: int, make: Callable[[str], bpy.types.Mesh]) -> bpy.types.Object:
-            name = name_for(self.mechanism.name, part.key, role, level)
+            name = name_for(self.mechanism.name, key, role, level)
             signature = f"{self._design}/{part.key}/{role}/{level}"
             block = self._shared.get(signature) or make(name)
             if part.role != "fixture":  # each follows its own door
-                block[tags.DESIGN] = signature
+                block[tags.DESIGN], self._shared[signature] = signature, block
             obj = bpy.data.objects.new(name, block)
-            obj[tags.OWNER], obj[tags.KEY], obj[tags.PART] = self.mechanism.root, part.key, role
+            obj[tags.OWNER], obj[tags.KEY], obj[tags.PART] = self.mechanism.root, key, role
             if part.version:
                 obj[tags.ONLY_IN] = part.version
-            if role == part.role:
-                obj.parent = self.objects[SKELETON] if part.skin else self.mechanism.root
-                obj[tags.NEIGHBOURS] = " ".join(part.neighbours)
-                self._collection.objects.link(obj)
-                self.objects[part.key] = obj
-            else:
-                obj.parent, obj.hide_render, obj[tags.LEVEL] = self.objects[part.key], True, level
-                self._hidden.objects.link(obj)
             return obj
 
-        for level, mesh in enumerate(part.meshes):
-            obj = shaped("lod" if level else part.role, level, partial(mesh_block, mesh=mesh, bends=bool(part.skin)))
-            if part.skin:
-                obj.modifiers.new("Armature", "ARMATURE").object = self.objects[SKELETON]
+        levels = [
+            shaped("lod" if level else part.role, level, partial(mesh_block, mesh=mesh, bends=bool(part.skin)))
+            for level, mesh in enumerate(part.meshes)
+        ]
+        hulls = [shaped("hull", number, partial(hull_block, hull=hull)) for number, hull in enumerate(part.hulls)]
+        full = levels[0]
+        full.parent = parent
+        # A neighbour that begins with a slash stands outside the base.
+        neighbours = (other[1:] if other.startswith("/") else prefix + other for other in part.neighbours)
+        full[tags.NEIGHBOURS] = " ".join(neighbours)
+        self._collection.objects.link(full)
+        for level, obj in (*enumerate(levels[1:], 1), *enumerate(hulls)):
+            obj.parent, obj.hide_render, obj[tags.LEVEL] = full, True, level
+            self._hidden.objects.link(obj)
+        for obj in hulls:
+            obj.display_type = "WIRE"
+        if part.skin:
+            for obj, weights in zip(levels, part.skin.weights, strict=True):
+                obj.modifiers.new("Armature", "ARMATURE").object = parent
                 if not obj.vertex_groups:
-                    add_weights(obj, part.skin.bones, part.skin.weights[level])
-        for number, hull in enumerate(part.hulls):
-            shaped("hull", number, partial(hull_block, hull=hull)).display_type = "WIRE"
+                    add_weights(obj, part.skin.bones, weights)
+        return full
+
+
+def _hang_from_bone(obj: bpy.types.Object, bone: str) -> None:
+    obj.parent_type, obj.parent_bone = "BONE", bone
+    obj.matrix_parent_inverse = Matrix.Translation((0, -obj.parent.data.bones[bone].length, 0))  # tail to head
