@@ -81,8 +81,8 @@ class Graph:
         if isinstance(source, Wire):
             self.tree.links.new(source.socket, socket)
         elif socket.type in ("RGBA", "VECTOR"):
-            triple = tuple(source) if isinstance(source, Sequence) else (source,) * 3
-            socket.default_value = (*triple[:3], 1) if socket.type == "RGBA" else triple
+            triple = tuple(source)[:3] if isinstance(source, Sequence) else (source,) * 3
+            socket.default_value = (*triple, 1) if socket.type == "RGBA" else triple
         else:
             socket.default_value = source
 

@@ -28,27 +28,35 @@ def from_buffer(buffer: imbuf.types.ImBuf) -> Array:
     return values / 255 if buffer.buffer_type == "BYTE" else values
 
 
+def as_bytes(values: Array) -> Array:
+    return values if values.dtype == np.uint8 else (np.clip(values, 0, 1) * 255 + 0.5).astype(np.uint8)
+
+
 def to_buffer(values: Array) -> imbuf.types.ImBuf:
     buffer = imbuf.new(values.shape[1::-1], planes=24)
     with buffer.with_buffer(write=True) as view:
-        np.asarray(view)[..., :3] = np.clip(values, 0, 1) * 255 + 0.5
+        np.asarray(view)[..., :3] = as_bytes(values)
         np.asarray(view)[..., 3] = 255
     return buffer
 
 
-def read(path: Path, size: tuple[int, int] | None = None) -> Array:
+def resized(values: Array, width: int, height: int) -> Array:
+    buffer = to_buffer(values)
+    buffer.resize((width, height), method="BILINEAR")
+    return from_buffer(buffer)
+
+
+def read(path: Path) -> Array:
     try:
         buffer = imbuf.load(str(path))
     except (OSError, ValueError) as error:
         raise BadInput(f"{path} can't be read as an image.") from error
-    if size:
-        buffer.resize(size, method="BILINEAR")
     return from_buffer(buffer)
 
 
-def encode(values: Array, file_type: str = "PNG") -> bytes:
+def encode(values: Array, file_type: str = "PNG", quality: int = 90) -> bytes:
     buffer, file = to_buffer(values), BytesIO()
-    buffer.file_type, buffer.compress, buffer.quality = file_type, 15, 92
+    buffer.file_type, buffer.compress, buffer.quality = file_type, 15, quality
     imbuf.write_to_buffer(buffer, file)
     return file.getvalue()
 

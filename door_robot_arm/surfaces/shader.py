@@ -17,8 +17,7 @@ from .sets import TextureSet, is_srgb, statistics
 
 WEAR = "wear"  # the slider on a mechanism's root
 SOURCE = "dra_source"  # on images and node groups: equal where the content is
-TILE = "dra_tile"  # on an image node: the metres that its image spans
-MASK_IMAGE, MASKS = "Mask image", "Masks"  # node names
+MASK_IMAGE, MASKS, SLIDER = "Mask image", "Masks", "Wear slider"  # node names
 MARKS_TILE = 0.9
 _UNBAKED = (1.0, 0.0, 0.0)
 _WEATHERING_INPUTS = {
@@ -89,11 +88,10 @@ class _Surface:
         self.marks = self.tiled(_generated_image("marks"), MARKS_TILE)
         # Each object names its root, so arms that share a material keep their own slider, with no driver.
         self.wear = graph.attribute(f'["{tags.OWNER}"]["{WEAR}"]', "OBJECT")["Factor"]
+        self.wear.socket.node.name = SLIDER
 
     def tiled(self, image: bpy.types.Image, tile: float) -> Wire:
-        texture = self.graph.add("TexImage", {0: self.uv * (1 / tile)}, image=image)
-        texture.node[TILE] = tile
-        return texture["Color"]
+        return self.graph.add("TexImage", {0: self.uv * (1 / tile)}, image=image)["Color"]
 
     def variation(self, path: Path, tile: float, weights: tuple[float, float, float], colour: bool = False) -> Wire:
         """A map in standard deviations from its mean: it gives its pattern and none of its own colour or gloss."""
@@ -181,3 +179,11 @@ def use_masks(material: bpy.types.Material, image: bpy.types.Image) -> None:
         nodes[MASK_IMAGE].image = image
         nodes.active = nodes[MASK_IMAGE]
         material.node_tree.links.new(nodes[MASK_IMAGE].outputs["Color"], nodes[MASKS].inputs[0])
+
+
+def fix_wear(material: bpy.types.Material, wear: float) -> None:
+    """For a copy of a material on an object that has no root to read the slider from."""
+    if slider := material.node_tree.nodes.get(SLIDER):
+        for link in slider.outputs["Factor"].links:
+            link.to_socket.default_value = wear
+        material.node_tree.nodes.remove(slider)

@@ -1,0 +1,153 @@
+"""The materials as plain maps on the atlas, for engines. They are baked from the nodes, so the user's edits count."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..kinematics.frames import Array
+from ..progress import Progress, Steps, within
+from ..scene import tags
+from ..scene.files import safe_name, staged_folder
+from ..scene.mechanism import Mechanism
+from . import oven, pixels, shader, texels
+from .bake import families, masks_image, masks_steps
+from .finishes import GLOW_COLOUR
+from .materials import look_of, masks_of
+from .nodes import Graph, Input, Wire
+from .quality import Quality
+from .workshop import Workshop, workshop
+
+SUFFIXES = {"base_colour": "BaseColor", "orm": "ORM", "normal": "Normal", "emission": "Emission", "masks": "Masks"}
+type Inputs = Callable[[str], Input]  # of a Principled BSDF, by name
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """Bytes of (rows, columns, RGB). Base colour and emission are sRGB; the normal map is OpenGL's way up."""
+
+    base_colour: Array
+    orm: Array
+    normal: Array
+    emission: Array
+    masks: Array
+    _files: dict[tuple[str, bool], bytes] = field(default_factory=dict)
+
+    def write(self, folder: Path, stem: str, directx: bool = False) -> dict[str, Path]:
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = {name: folder / f"{stem}_{suffix}.png" for name, suffix in SUFFIXES.items()}
+        for name, path in paths.items():
+            flipped = directx and name == "normal"
+            if (name, flipped) not in self._files:
+                values = getattr(self, name) ^ np.array([0, 255 * flipped, 0], np.uint8)
+                self._files[name, flipped] = pixels.encode(values)
+            path.write_bytes(self._files[name, flipped])
+        return paths
+
+
+def _colour(graph: Graph, given: Inputs) -> Input:
+    return given("Base Color")
+
+
+def _glow_roughness_metallic(graph: Graph, given: Inputs) -> Input:
+    glow = graph.vector("MULTIPLY", given("Emission Color"), given("Emission Strength")).dot(1.0).min(1)
+    return graph.join(glow, given("Roughness"), given("Metallic"))
+
+
+def _emit(material: bpy.types.Material, formula: Callable[[Graph, Inputs], Input]) -> None:
+    """Puts the light of a formula of its inputs in the place of each Principled BSDF."""
+    graph = Graph(material.node_tree)
+
+    def replace(node: bpy.types.Node) -> None:
+        def given(name: str) -> Input:
+            socket = node.inputs[name]
+            if socket.links:
+                return Wire(socket.links[0].from_socket)
+            return socket.default_value if socket.type == "VALUE" else tuple(socket.default_value)
+
+        light = graph.add("Emission", {"Color": formula(graph, given)})[0]
+        for reader in [link.to_socket for link in node.outputs[0].links]:
+            graph.feed(reader, light)
+
+    for node in [node for node in graph.tree.nodes if node.type == "BSDF_PRINCIPLED"]:
+        replace(node)
+
+
+def _copy_materials(shop: Workshop, parts: Sequence[bpy.types.Object], whole: bpy.types.Mesh) -> None:
+    originals: list[bpy.types.Material | None] = []
+    indices = []
+    for part in parts:
+        slots = [slot.material for slot in part.material_slots] or [None]
+        originals += (material for material in dict.fromkeys(slots) if material not in originals)
+        own = np.empty(len(part.data.polygons), np.int32)
+        part.data.polygons.foreach_get("material_index", own)
+        indices.append(np.take([originals.index(material) for material in slots], own, mode="clip"))
+    whole.materials.clear()
+    for material in originals:
+        whole.materials.append(shop.own(material.copy() if material else bpy.data.materials.new("DRA Workshop")))
+    whole.polygons.foreach_set("material_index", np.concatenate(indices).astype(np.int32))
+
+
+def _maps_steps(mechanism: Mechanism, masks: Array, side: int, samples: int) -> Steps[Maps]:
+    groups = oven.batches(oven.atlas_parts(mechanism), side**2 * samples)
+    passes = {"base colour": _colour, "roughness": _glow_roughness_metallic, "normals": None}
+    baked = {name: np.zeros((side, side, 4), np.float32) for name in passes}
+    for number, parts in enumerate(groups):
+        with workshop(samples) as shop:
+            obj = oven.joined(shop, parts, mechanism.record["size"])
+            stand_in = masks_of(mechanism) or shop.own(masks_image(mechanism, masks))
+            for index, (name, formula) in enumerate(passes.items()):
+                yield Progress(f"Flattening the {name} of {mechanism.name}", (number + index / 3) / len(groups))
+                _copy_materials(shop, parts, obj.data)
+                for material in obj.data.materials:
+                    shader.use_masks(material, stand_in)
+                    shader.fix_wear(material, look_of(mechanism).wear)
+                    if formula:
+                        _emit(material, formula)
+                result = oven.bake(shop, obj, side, "EMIT" if formula else "NORMAL")
+                np.maximum(baked[name], result, out=baked[name])
+    colour, orm, normal = (texels.padded(baked.pop(name)) for name in passes)
+    emission = orm[..., :1] * pixels.to_srgb(np.array(GLOW_COLOUR, np.float32))
+    orm[..., 0] = masks[..., 0]
+    colour, orm, normal, emission, masks = map(pixels.as_bytes, (pixels.to_srgb(colour), orm, normal, emission, masks))
+    return Maps(colour, orm, normal, emission, masks)
+
+
+def _flattened(mechanism: Mechanism, side: int, samples: int) -> Steps[Maps]:
+    if image := masks_of(mechanism):
+        masks = pixels.resized(pixels.image_pixels(image)[..., :3], side, side)
+    else:
+        masks = yield from within(masks_steps(mechanism, side, samples), 0, 0.5)
+    return (yield from within(_maps_steps(mechanism, masks, side, samples), 0 if image else 0.5, 1))
+
+
+def flatten_steps(
+    mechanisms: Sequence[Mechanism], quality: str = "final", size: int | None = None
+) -> Steps[dict[Mechanism, Maps]]:
+    """Mechanisms that look the same get the same object. Masks that are missing are baked, but not kept."""
+    settings = Quality.named(quality)
+    side = settings.side(size)
+    alike: dict[object, list[Mechanism]] = {}
+    for family in families(mechanisms):
+        for mechanism in family:
+            slots = {(part[tags.KEY], slot.material) for part in mechanism.parts() for slot in part.material_slots}
+            alike.setdefault((family[0], look_of(mechanism).wear, frozenset(slots)), []).append(mechanism)
+    found: dict[Mechanism, Maps] = {}
+    for number, twins in enumerate(alike.values()):
+        steps = _flattened(twins[0], side, settings.bake_samples)
+        found |= dict.fromkeys(twins, (yield from within(steps, number / len(alike), (number + 1) / len(alike))))
+    return found
+
+
+def textures_steps(
+    mechanisms: Sequence[Mechanism], out: Path, quality: str = "final", size: int | None = None
+) -> Steps[list[Path]]:
+    """Writes the maps and masks in `textures` under `out`, named after the first mechanism of each look."""
+    stems: dict[Maps, str] = {}
+    with staged_folder(out, "textures") as stage:
+        for mechanism, maps in (yield from flatten_steps(mechanisms, quality, size)).items():
+            stems.setdefault(maps, safe_name(mechanism.name, stems.values()))
+        written = [path for maps, stem in stems.items() for path in maps.write(stage / "textures", stem).values()]
+    return [out / path.relative_to(stage) for path in written]

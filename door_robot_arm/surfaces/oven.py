@@ -1,0 +1,99 @@
+"""Bakes many parts to their atlas in one Cycles pass, as one mesh in which each lies far from the others."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
+from io import StringIO
+
+import bpy
+import numpy as np
+
+from ..errors import BadInput
+from ..kinematics.frames import Array
+from ..scene import tags
+from ..scene.mechanism import Mechanism
+from . import pixels
+from .materials import face_finishes
+from .nodes import Graph
+from .workshop import Workshop
+
+APART = 1.0  # metres at size 1: farther than any ray of a bake reaches
+SAMPLES_PER_STEP = 6e6  # a few seconds' work, between which the user can cancel
+
+
+def _read(items: bpy.types.bpy_prop_collection, name: str, width: int = 1, kind: type = np.float32) -> Array:
+    values: Array = np.empty((len(items), width), kind)
+    items.foreach_get(name, values.ravel())
+    return values
+
+
+def atlas_parts(mechanism: Mechanism) -> list[bpy.types.Object]:
+    """Both versions and the fixtures: one object for each mesh on the atlas."""
+    parts = {part.data: part for part in mechanism.parts() if part.data.polygons}
+    if not parts:
+        raise BadInput(f"{mechanism.name!r} has no parts left to bake. Rebuild it.")
+    for mesh, part in parts.items():
+        for layer in (tags.TILING_UV, tags.MASK_UV):
+            if layer not in mesh.uv_layers:
+                raise BadInput(f"{part.name!r} has lost its UV map {layer!r}. Rebuild {mechanism.name!r}.")
+    return list(parts.values())
+
+
+def batches(parts: Sequence[bpy.types.Object], samples: int) -> list[Sequence[bpy.types.Object]]:
+    """The parts in as many groups as keep each step of a bake short."""
+    count = min(len(parts), int(np.ceil(samples / SAMPLES_PER_STEP)))
+    largest_first = sorted(parts, key=lambda part: -len(part.data.polygons))
+    return [largest_first[start::count] for start in range(count)]
+
+
+def _spread(clouds: list[Array]) -> Iterable[Array]:
+    columns = int(np.ceil(np.sqrt(len(clouds))))
+    pitch = max(float(np.ptp(points, axis=0)[1:].max()) for points in clouds) + APART
+    for index, points in enumerate(clouds):
+        yield points - points.min(0) + pitch * np.array([0, *divmod(index, columns)])
+
+
+def joined(shop: Workshop, parts: Sequence[bpy.types.Object], size: float) -> bpy.types.Object:
+    """A copy of the parts as they are modelled, at size 1, with no materials."""
+    meshes = [part.data for part in parts]
+    whole = shop.own(bpy.data.meshes.new("DRA Workshop"))
+    points, corners, starts = [], [], []
+    for mesh in meshes:
+        points.append(_read(mesh.attributes["position"].data, "vector", 3) / size)
+        corners.append(_read(mesh.attributes[".corner_vert"].data, "value", 1, np.int32) + len(whole.vertices))
+        starts.append(_read(mesh.polygons, "loop_start", 1, np.int32) + len(whole.loops))
+        for kind in ("vertices", "loops", "polygons"):
+            getattr(whole, kind).add(len(getattr(mesh, kind)))
+
+    def fill(items: bpy.types.bpy_prop_collection, name: str, pieces: Iterable[Array], kind: type = np.float32) -> None:
+        items.foreach_set(name, np.concatenate(list(pieces)).astype(kind).ravel())
+
+    fill(whole.attributes["position"].data, "vector", _spread(points))
+    fill(whole.attributes[".corner_vert"].data, "value", corners, np.int32)
+    fill(whole.polygons, "loop_start", starts, np.int32)
+    whole.update(calc_edges=True)
+    normals = (_read(mesh.corner_normals, "vector", 3) for mesh in meshes)
+    fill(whole.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER").data, "vector", normals)
+    fill(whole.attributes.new(tags.FINISH, "INT", "FACE").data, "value", map(face_finishes, meshes), np.int32)
+    for layer in (tags.TILING_UV, tags.MASK_UV):
+        places = (_read(mesh.uv_layers[layer].uv, "vector", 2) for mesh in meshes)
+        fill(whole.uv_layers.new(name=layer, do_init=False).uv, "vector", places)
+    return shop.add(whole)
+
+
+def bake(shop: Workshop, obj: bpy.types.Object, side: int, kind: str = "EMIT") -> Array:
+    """Linear RGBA, all 0 where no face lies. The object's materials must be the workshop's own."""
+    image = shop.own(bpy.data.images.new("DRA Workshop", side, side, alpha=True, float_buffer=True, is_data=True))
+    image.generated_color = (0, 0, 0, 0)
+    for material in obj.data.materials:
+        material.cycles.emission_sampling = "NONE"
+        target = Graph(material.node_tree).add("TexImage", image=image, select=True).node
+        material.node_tree.nodes.active = target
+    layer = shop.scene.view_layers[0]
+    layer.update()
+    obj.select_set(True, view_layer=layer)
+    layer.objects.active = obj
+    with shop.current(active_object=obj, selected_objects=[obj]), redirect_stdout(StringIO()):  # it says to save
+        bpy.ops.object.bake(type=kind, uv_layer=tags.MASK_UV, margin=0, use_clear=False)
+    values = pixels.image_pixels(image)
+    image.buffers_free()
+    return values
