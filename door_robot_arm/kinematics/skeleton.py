@@ -27,11 +27,11 @@ REST = dict.fromkeys((*JOINTS, "open"), 0.0)  # open: the fingers, from 0 (close
 # "crank" limits shoulder + elbow, which is the crank's angle against the turret.
 _LIMITS_IN_DEGREES = {
     "yaw": (-150, 150),
-    "shoulder": (-45, 80),
+    "shoulder": (-55, 80),
     "elbow": (-62, 55),
-    "crank": (-60, 110),
+    "crank": (-58, 135),
     "roll": (-130, 130),
-    "pitch": (-110, 110),
+    "pitch": (-112, 112),
     "spin": (-178, 178),
 }
 LIMITS = {joint: (radians(low), radians(high)) for joint, (low, high) in _LIMITS_IN_DEGREES.items()}
@@ -55,6 +55,16 @@ class Track:
         return self.length / 2 - (CARRIAGE_REACH + STOP_ROOM) * size
 
 
+def roll_start(dimensions: Dimensions) -> float:
+    """From the elbow's axis to the forearm's bearing."""
+    return 0.42 + dimensions.elbow_drum * 0.4
+
+
+def flange_start(dimensions: Dimensions) -> float:
+    """From the wrist centre to the flange's bearing."""
+    return 0.05 + dimensions.wrist_drum * 0.72
+
+
 def link_frames(dimensions: Dimensions, track: Track) -> tuple[Frame, ...]:
     """The chain and the parallel link. `grip` is where the tool meets the door, with X into the door."""
     top = SHOULDER_HEIGHT + dimensions.lower_arm
@@ -73,9 +83,9 @@ def link_frames(dimensions: Dimensions, track: Track) -> tuple[Frame, ...]:
         hinge("turret", "carriage", (0.0, 0.0, TURNTABLE_HEIGHT), "yaw"),
         hinge("lower_arm", "turret", shoulder, "shoulder"),
         hinge("elbow", "lower_arm", (SHOULDER_AHEAD, 0.0, top), "elbow"),
-        hinge("forearm", "elbow", (SHOULDER_AHEAD + 0.3 * dimensions.forearm, 0.0, top), "roll"),
+        hinge("forearm", "elbow", (SHOULDER_AHEAD + roll_start(dimensions), 0.0, top), "roll"),
         hinge("wrist", "forearm", (wrist, 0.0, top), "pitch"),
-        hinge("flange", "wrist", (wrist + 0.3 * dimensions.tool, 0.0, top), "spin"),
+        hinge("flange", "wrist", (wrist + flange_start(dimensions), 0.0, top), "spin"),
         Frame("grip", "flange", (wrist + dimensions.tool, 0.0, top)),
         Frame("crank", "turret", shoulder, Y, lambda pose: pose["shoulder"] + pose["elbow"], limits=LIMITS["crank"]),
         Frame("rod", "crank", crank_pin, Y, lambda pose: -pose["elbow"], limits=(-fold, -unfold)),

@@ -31,7 +31,7 @@ class Detail:
 FINEST = Detail(0.0005, 0.0)
 
 # The full mesh, LOD1 and LOD2 for each of the design's settings.
-LEVELS = {
+LEVELS: dict[str, tuple[Detail, ...]] = {
     "HIGH": (FINEST, Detail(0.0016, 0.012), Detail(0.005, 0.04)),
     "MEDIUM": (Detail(0.001, 0.008), Detail(0.003, 0.02), Detail(0.009, 0.08)),
     "LOW": (Detail(0.004, 0.03), Detail(0.012, 0.08), Detail(0.03, 0.2)),
