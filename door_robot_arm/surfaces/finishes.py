@@ -31,7 +31,7 @@ class Recipe:
 def recipes(look: Look) -> dict[Finish, Recipe]:
     """Every finish but the status light's glow."""
     primer, scuffed = (0.16, 0.16, 0.165), (0.05, 0.05, 0.05)
-    gunmetal, black, rubber, steel = (0.13, 0.137, 0.152), (0.017, 0.018, 0.021), (0.014,) * 3, (0.68, 0.68, 0.69)
+    gunmetal, black, rubber, steel = (0.19, 0.196, 0.21), (0.03, 0.031, 0.034), (0.022,) * 3, (0.68, 0.68, 0.69)
     return {
         Finish.PAINT: Recipe(look.paint, 0.33, 0, primer, 0.7, GRIME, "peel", 0.3, 0.03, 1.7, 0.008, 0.014),
         Finish.ACCENT: Recipe(look.accent, 0.36, 0, primer, 0.7, GRIME, "peel", 0.3, 0.03, 1.7, 0.008, 0.03),

@@ -70,7 +70,7 @@ class Graph:
     tree: bpy.types.NodeTree
 
     def add(self, kind: str, inputs: dict[Any, Input] | None = None, **properties: object) -> Outputs:
-        node = self.tree.nodes.new(kind if kind.startswith("Node") else f"ShaderNode{kind}")
+        node = self.tree.nodes.new(kind if "Node" in kind else f"ShaderNode{kind}")
         for name, value in properties.items():
             setattr(node, name, value)
         for key, source in (inputs or {}).items():

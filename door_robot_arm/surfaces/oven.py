@@ -57,12 +57,15 @@ def joined(shop: Workshop, parts: Sequence[bpy.types.Object], size: float) -> bp
     meshes = [part.data for part in parts]
     whole = shop.own(bpy.data.meshes.new("DRA Workshop"))
     points, corners, starts = [], [], []
+    vertex_count = loop_count = 0
     for mesh in meshes:
         points.append(_read(mesh.attributes["position"].data, "vector", 3) / size)
-        corners.append(_read(mesh.attributes[".corner_vert"].data, "value", 1, np.int32) + len(whole.vertices))
-        starts.append(_read(mesh.polygons, "loop_start", 1, np.int32) + len(whole.loops))
-        for kind in ("vertices", "loops", "polygons"):
-            getattr(whole, kind).add(len(getattr(mesh, kind)))
+        corners.append(_read(mesh.attributes[".corner_vert"].data, "value", 1, np.int32) + vertex_count)
+        starts.append(_read(mesh.polygons, "loop_start", 1, np.int32) + loop_count)
+        vertex_count, loop_count = vertex_count + len(mesh.vertices), loop_count + len(mesh.loops)
+    whole.vertices.add(vertex_count)
+    whole.loops.add(loop_count)
+    whole.polygons.add(sum(map(len, starts)))
 
     def fill(items: bpy.types.bpy_prop_collection, name: str, pieces: Iterable[Array], kind: type = np.float32) -> None:
         items.foreach_set(name, np.concatenate(list(pieces)).astype(kind).ravel())

@@ -1,7 +1,7 @@
 """Images as arrays of (rows, columns, RGB) from 0 to 1, bottom row first."""
 
-from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import bpy
 import imbuf
@@ -33,10 +33,10 @@ def as_bytes(values: Array) -> Array:
 
 
 def to_buffer(values: Array) -> imbuf.types.ImBuf:
-    buffer = imbuf.new(values.shape[1::-1], planes=24)
+    buffer = imbuf.new(values.shape[1::-1], planes=8 * values.shape[2])
     with buffer.with_buffer(write=True) as view:
-        np.asarray(view)[..., :3] = as_bytes(values)
         np.asarray(view)[..., 3] = 255
+        np.asarray(view)[..., : values.shape[2]] = as_bytes(values)
     return buffer
 
 
@@ -55,10 +55,11 @@ def read(path: Path) -> Array:
 
 
 def encode(values: Array, file_type: str = "PNG", quality: int = 90) -> bytes:
-    buffer, file = to_buffer(values), BytesIO()
+    buffer = to_buffer(values)
     buffer.file_type, buffer.compress, buffer.quality = file_type, 15, quality
-    imbuf.write_to_buffer(buffer, file)
-    return file.getvalue()
+    with TemporaryDirectory() as folder:  # a JPEG can't be written to memory
+        imbuf.write(buffer, filepath=str(path := Path(folder, "image")))
+        return path.read_bytes()
 
 
 def packed_image(file_name: str, data: bytes, colour: bool = False) -> bpy.types.Image:

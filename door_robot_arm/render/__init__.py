@@ -1,0 +1,1 @@
+"""Pictures of mechanisms: in a studio, and at work in their scene."""

@@ -1,0 +1,42 @@
+"""Clay with the mesh's own edges drawn on it. The Wireframe node would draw triangles."""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+
+from ..surfaces.nodes import Wire, blank
+from ..surfaces.workshop import Workshop
+
+SIDES = "dra_sides"  # a corner's distances from the four sides of its face
+CLAY, INK = (0.5, 0.48, 0.45), (0.02, 0.025, 0.035)
+
+
+def _measure_sides(mesh: bpy.types.Mesh, scale: float) -> None:
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    corners, counts = np.empty(len(mesh.loops), np.int32), np.empty(len(mesh.polygons), np.int32)
+    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
+    mesh.polygons.foreach_get("loop_total", counts)
+    places = points[corners] * scale
+    ring = places[((counts.cumsum() - counts)[:, None] + np.arange(5) % counts[:, None]).repeat(counts, 0)]
+    sides = np.diff(ring, axis=1)
+    areas = np.linalg.norm(np.cross(sides, places[:, None] - ring[:, :4]), axis=-1)
+    distances = areas / np.maximum(np.linalg.norm(sides, axis=-1), 1e-9)
+    mesh.attributes.new(SIDES, "FLOAT_COLOR", "CORNER").data.foreach_set("color", distances.ravel())
+
+
+def turn_to_clay(shop: Workshop, stand_ins: Iterable[bpy.types.Object], line: float) -> None:
+    """`line` is the width of an edge, as an angle from the camera."""
+    graph = blank(material := shop.own(bpy.data.materials.new("DRA Workshop")))
+    sides = graph.attribute(SIDES)
+    nearest: Wire = sides["Alpha"]
+    for distance in sides["Color"].split():
+        nearest = nearest.min(distance)
+    inked = graph.math("LESS_THAN", nearest, graph.add("CameraData")["View Z Depth"] * (line / 2))
+    graph.show(graph.add("BsdfDiffuse", {"Color": graph.mix_colours(inked * 0.9, CLAY, INK)})[0])
+    for obj in stand_ins:
+        obj.data = shop.own(obj.data.copy())
+        _measure_sides(obj.data, obj.scale.x)
+        obj.data.materials.clear()
+        obj.data.materials.append(material)
