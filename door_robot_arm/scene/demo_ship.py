@@ -1,11 +1,12 @@
 """A slice of a ship's hull, with two curved doors that open a moon pool. Metres, Z up."""
 
 from collections.abc import Sequence
-from math import asin, atan2, cos, dist, sin
+from math import asin, atan2, cos, dist, radians, sin
 
 import bmesh
 import bpy
 from bpy_extras.anim_utils import action_get_channelbag_for_slot
+from mathutils import Euler
 
 type Point = tuple[float, float]  # y and z
 type Span = tuple[float, float]
@@ -26,6 +27,8 @@ END_WALL = (-9.155, -9.035)
 DECK = (-3.755, -3.36)
 WELL_END, WELL_SIDES = -3.15, (-6.97, -0.36)
 BEAM = (-9.6, 0.6)
+# A viewport's target, rotation and distance that look down the well at the aft door's pocket.
+VIEW = ((-1.0, -5.0, -6.2), Euler((radians(72), 0, radians(118))).to_quaternion(), 9.0)
 
 # Base colour, metallic, roughness.
 _MATERIALS = {

@@ -44,6 +44,8 @@ def open_scene(path: Path) -> None:
     try:
         if kind == ".blend":
             bpy.ops.wm.open_mainfile(filepath=filepath, use_scripts=False)
+            if bpy.context.mode != "OBJECT":
+                bpy.ops.object.mode_set(mode="OBJECT")
             return
         new_file()
         if kind == ".fbx":
@@ -176,6 +178,10 @@ def staged_folder(out: Path, purpose: str) -> Iterator[Path]:
             _publish(work, out, purpose)
         finally:
             shutil.rmtree(work, ignore_errors=True)
+
+
+def written_in(out: Path, purpose: str) -> list[Path]:
+    return [out / name for name in _ledger(out).get(purpose, {})]
 
 
 def digest(path: Path) -> str:

@@ -1,0 +1,1 @@
+"""The command line: its options, what each verb does, and batches of verbs."""

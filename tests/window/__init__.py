@@ -1,0 +1,1 @@
+"""Scripts that work the panel in a real window, with a simulated mouse and keyboard."""
