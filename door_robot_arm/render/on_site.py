@@ -22,7 +22,6 @@ from .studio import add_world
 LENSES = {40: 1.0, 28: 0.97, 20: 0.9, 14: 0.75}  # millimetres, and how well each flatters
 AZIMUTHS, ELEVATIONS = range(0, 360, 15), (-28, -12, 4, 20, 38)
 SIGHT_POINTS = 24
-MOST_POSES = 240
 
 
 @contextmanager
@@ -39,7 +38,7 @@ def opening_frames(arm: Mechanism, count: int = 4) -> list[int]:
     """The door's first stroke: its start and end, its corners, then the middles of the longest stretches."""
     door: bpy.types.Object = arm.door
     times = motion_times([door])
-    frames = np.arange(int(times[0]), int(times[-1]) + 1, 1 + len(times) // MOST_POSES)
+    frames = np.arange(int(times[0]), int(times[-1]) + 1)
     with workshop() as shop, _linked(shop, [door]):
         doors = (door.evaluated_get(shop.evaluated(int(frame))) for frame in frames)
         poses = np.array([Carrier(each, arm.root.get(tags.DOOR_BONE, "")).matrix().ravel() for each in doors])

@@ -58,7 +58,7 @@ def mask_shader(graph: Graph) -> tuple[Wire, Wire, Wire]:
     return openness, edge * (crevice - edge).ramp(-0.3, 0.05, 1, 0), crevice
 
 
-def masks_steps(mechanism: Mechanism, side: int, samples: int) -> Steps[Array]:
+def masks_steps(mechanism: Mechanism, side: int, samples: int, seed: int = 0) -> Steps[Array]:
     """The masks' texels. Nothing that this adds to the file outlives a step."""
     groups = oven.batches(oven.atlas_parts(mechanism), side**2 * samples * 2)
     baked = np.zeros((side, side, 4), np.float32)
@@ -66,6 +66,7 @@ def masks_steps(mechanism: Mechanism, side: int, samples: int) -> Steps[Array]:
         yield Progress(f"Baking the masks of {mechanism.name}", number / len(groups))
         with workshop(samples) as shop:
             obj = oven.joined(shop, parts, mechanism.record["size"])
+            shop.scene.cycles.seed = obj.location.x = seed  # the feelers take their turn from their place
             obj.data.materials.append(material := shop.own(bpy.data.materials.new("DRA Workshop")))
             graph = blank(material)
             graph.show(graph.add("Emission", {"Color": graph.join(*mask_shader(graph))})[0])
