@@ -7,7 +7,7 @@ import bpy
 from ..design import VERSIONS, Design, Dimensions, Look, require_choice
 from ..kinematics.arm import Gearing
 from ..kinematics.frames import Vector
-from ..kinematics.skeleton import Track
+from ..kinematics.skeleton import OWN_RAIL, OWN_RAIL_HEIGHT, Track
 from ..parts.arm import build_model
 from ..parts.model import Seat
 from ..rig.arm import add_controls, drive_solver, joint_symbols, show_in_version
@@ -19,8 +19,6 @@ from ..scene.mechanism import Mechanism
 from ..surfaces.materials import dress
 
 NAME = "DoorArm"
-OWN_RAIL = Track(length=4.0, width=0.45, shows=0.3, posts=0.2)  # at size 1
-OWN_RAIL_HEIGHT = OWN_RAIL.shows + (OWN_RAIL.posts or 0)
 
 
 def build(

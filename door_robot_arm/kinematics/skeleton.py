@@ -65,6 +65,10 @@ def flange_start(dimensions: Dimensions) -> float:
     return 0.05 + dimensions.wrist_drum * 0.72
 
 
+OWN_RAIL = Track(length=4.0, width=0.45, shows=0.3, posts=0.2)  # the rail that we build
+OWN_RAIL_HEIGHT = OWN_RAIL.shows + (OWN_RAIL.posts or 0)
+
+
 def link_frames(dimensions: Dimensions, track: Track) -> tuple[Frame, ...]:
     """The chain and the parallel link. `grip` is where the tool meets the door, with X into the door."""
     top = SHOULDER_HEIGHT + dimensions.lower_arm
