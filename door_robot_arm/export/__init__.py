@@ -1,0 +1,1 @@
+"""Files for Unreal, Unity and Godot."""
