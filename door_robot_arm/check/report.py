@@ -133,9 +133,11 @@ def at_frame(frame: float) -> str:
 def _summary(verdict: Verdict) -> str:
     errors = sum(finding.severity == Severity.ERROR for finding in verdict.findings)
     said = [f"{verdict.name} fails with {errors} error{'s' * (errors > 1)}" if errors else f"{verdict.name} passes"]
-    for least in verdict.clearances:
-        if least.against == "scene" and least.frame is not None:
-            said.append(f"least clearance {length(least.distance)} to {least.objects[1]!r} {at_frame(least.frame)}")
+    said += [
+        f"least clearance {length(least.distance)} to {least.objects[1]!r} {at_frame(least.frame)}"
+        for least in verdict.clearances
+        if least.against == "scene" and least.frame is not None
+    ]
     if verdict.grip:
         said.append(f"grip error {verdict.grip.slip * 1000:.3f} mm")
     return ", ".join(said) + "."

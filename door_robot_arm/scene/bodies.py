@@ -16,7 +16,7 @@ MOST_TRIANGLES = 20_000_000  # near the arm; the rest of the scene is never read
 OBJECTS_PER_NOTE = 100
 
 type Shape = tuple[Array, Array]  # world points (V, 3) and triangles (F, 3)
-type Region = Array  # a world box: its least and greatest corner
+type Region = Array  # a world box (2, 3), its least and greatest corner; or several (N, 2, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ def read_bodies(found: Sequence[Obstacle], times: Array, region: Region) -> Step
     shapes = _shapes([obj for obj in rigid if obj in instancers], region)
     count = 0
     for number, obj in enumerate((*rigid, *films)):
-        shape = films[obj][0] if obj in films else shapes.get(obj) or _own_shape(obj)
+        shape = films[obj][0] if obj in films else shapes.get(obj) or own_shape(obj)
         if (count := count + len(shape[1])) > MOST_TRIANGLES:
             raise BadInput(f"Over {MOST_TRIANGLES:,} triangles lie near the door. Ignore or hide the densest objects.")
         body = Body(sources[obj], region, *shape, Carrier(obj), Carrier(obj).matrix())
@@ -130,7 +130,7 @@ def _bones(obj: bpy.types.Object) -> Iterator[Carrier]:
 
 def _box_meets(obj: bpy.types.Object, region: Region, matrix: object = None) -> bool:
     box = transform(np.array(matrix or obj.matrix_world), np.array(obj.bound_box))
-    return not ((box.min(axis=0) > region[1]).any() or (box.max(axis=0) < region[0]).any())
+    return not ((box.min(axis=0) > region[..., 1, :]) | (box.max(axis=0) < region[..., 0, :])).any(axis=-1).all()
 
 
 def _is_rigid(track: Array) -> bool:
@@ -157,15 +157,23 @@ def _mesh_shape(mesh: bpy.types.Mesh, matrix: object) -> Shape:
     return world, triangles
 
 
-def _own_shape(obj: bpy.types.Object) -> Shape:
+def own_shape(obj: bpy.types.Object) -> Shape:
     if obj.type != "MESH":  # a curve's or a text's surface comes as an instance
         return np.empty((0, 3)), np.empty((0, 3), np.int32)
     return _mesh_shape(obj.evaluated_get(_graph()).data, obj.matrix_world)
 
 
+def own_points(obj: bpy.types.Object) -> Array:
+    """Those of `own_shape`, read quickly."""
+    mesh = obj.evaluated_get(_graph()).data
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    return transform(np.array(obj.matrix_world, np.float32), points)
+
+
 def _shapes(objects: Collection[bpy.types.Object], region: Region) -> dict[bpy.types.Object, Shape]:
     """With those of their instances that meet the region."""
-    pieces = {obj: [_own_shape(obj)] for obj in objects}
+    pieces = {obj: [own_shape(obj)] for obj in objects}
     if any(obj.type != "MESH" or obj.evaluated_get(_graph()).is_instancer for obj in objects):
         for entry in _graph().object_instances:
             wanted = entry.is_instance and entry.object.type == "MESH" and entry.parent.original in pieces

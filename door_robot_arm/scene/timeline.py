@@ -62,6 +62,21 @@ def frame_kept() -> Iterator[None]:
         scene.frame_set(frame, subframe=subframe)
 
 
+def in_scene[T](scene: bpy.types.Scene, steps: Steps[T]) -> Steps[T]:
+    """Takes each step with this scene as the current one. Between steps the context is the caller's."""
+    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    try:
+        while True:
+            with bpy.context.temp_override(scene=scene, view_layer=layer):
+                note = next(steps)
+            yield note
+    except StopIteration as end:
+        return end.value
+    finally:
+        with bpy.context.temp_override(scene=scene, view_layer=layer):
+            steps.close()
+
+
 def visit(times: Array, text: str) -> Iterator[Progress | None]:
     """Goes to each time in turn, with a progress note now and then."""
     for index, time in enumerate(times):

@@ -55,25 +55,34 @@ def require_names(names: Iterable[str]) -> None:
 
 
 @contextmanager
+def stand_ins(objects: Iterable[bpy.types.Object]) -> Iterator[dict[bpy.types.Object, bpy.types.Object]]:
+    """Blender doesn't evaluate hidden objects, so visible copies stand in for them while this is open."""
+    copies: dict[bpy.types.Object, bpy.types.Object] = {}
+    try:
+        for obj in objects:
+            copy = copies[obj] = obj.copy()
+            copy.driver_remove("hide_viewport")
+            copy.hide_viewport = False
+            for tag in (tags.OWNER, tags.KIND):
+                copy.pop(tag, None)
+            bpy.context.scene.collection.objects.link(copy)
+        yield copies
+    finally:
+        if copies:
+            bpy.data.batch_remove(copies.values())
+
+
+@contextmanager
 def obstacles(
     skip: Collection[bpy.types.Object] = (), include: Collection[bpy.types.Object] = (), hidden_too: bool = False
 ) -> Iterator[list[Obstacle]]:
-    """Blender doesn't evaluate hidden objects, so visible copies stand in for them while this is open."""
-    scene = bpy.context.scene
+    """What is shown or included, and on request what else is hidden."""
     shown = shown_objects()
-    found, stand_ins = [], []
-    try:
-        for obj in sorted(filter(is_solid, scene.objects), key=lambda obj: obj.name):
-            if obj in skip or obj.get(tags.PART) in ("hull", "lod"):
-                continue
-            if obj in shown:
-                found.append(Obstacle(obj, obj, False))
-            elif tags.OWNER not in obj and (hidden_too or obj in include):
-                stand_ins.append(copy := obj.copy())
-                copy.hide_viewport = False
-                scene.collection.objects.link(copy)
-                found.append(Obstacle(obj, copy, obj not in include))
-        yield found
-    finally:
-        if stand_ins:
-            bpy.data.batch_remove(stand_ins)
+    found = [
+        obj
+        for obj in sorted(filter(is_solid, bpy.context.scene.objects), key=lambda obj: obj.name)
+        if obj not in skip and obj.get(tags.PART) not in ("hull", "lod")
+        if obj in shown or (tags.OWNER not in obj and (hidden_too or obj in include))
+    ]
+    with stand_ins(obj for obj in found if obj not in shown) as copies:
+        yield [Obstacle(obj, copies.get(obj, obj), obj in copies and obj not in include) for obj in found]

@@ -1,0 +1,81 @@
+"""Plays the scene and notes where the mechanisms' parts really go, in both versions whichever is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import radians
+
+import bpy
+import numpy as np
+
+from ..clearance.solids import Solid, bending, rigid, unscaled
+from ..kinematics.frames import Array
+from ..progress import Steps
+from ..scene import tags
+from ..scene.bodies import own_points, own_shape
+from ..scene.timeline import Carrier, go, visit
+from ..scene.visibility import stand_ins
+from .subject import CHAIN, Subject, mover
+
+WIDEST_TURN = radians(4)  # of a link between two samples; beyond it, more samples are taken
+REFINEMENTS = 4
+
+
+@dataclass(frozen=True)
+class Recording:
+    times: Array
+    matrices: dict[Carrier, Array]  # (T, 4, 4) of parts, joints and their parents, roots, doors and targets
+    solids: dict[bpy.types.Object, Solid]
+
+    def frame(self, sample: float) -> float:
+        return round(float(np.interp(sample, np.arange(len(self.times)), self.times)), 3)
+
+
+def record(subjects: Sequence[Subject], times: Array, shown: set[bpy.types.Object]) -> Steps[Recording]:
+    parts = [part for subject in subjects for part in subject.parts]
+    links = [Carrier(part) for part in parts if is_link(part)]
+    joints = [joint for link in links if (joint := mover(link.obj))]
+    wanted = [*map(Carrier, parts), *joints, *(joint.parent() for joint in joints)]
+    for subject in subjects:
+        wanted += [subject.root, subject.door, subject.door and Carrier(subject.keyed["target"])]
+    carriers = list(dict.fromkeys(carrier for carrier in wanted if carrier))
+    hidden = [obj for obj in dict.fromkeys(carrier.obj for carrier in carriers) if obj not in shown]
+    with stand_ins(hidden) as copies:
+        seen = [Carrier(copies.get(obj, obj), bone) for obj, bone in carriers]
+        matrices: dict[float, Array] = {}
+        films: dict[bpy.types.Object, dict[float, Array]] = {p: {} for p in parts if p[tags.PART] == "cable"}
+        fresh = times
+        for _ in range(REFINEMENTS + 1):
+            for time, note in zip(fresh, visit(fresh, "Playing the motion"), strict=True):
+                matrices[time] = np.array([carrier.matrix() for carrier in seen])
+                for cable, film in films.items():
+                    film[time] = own_points(copies.get(cable, cable))
+                if note:
+                    yield note
+            times = np.array(sorted(matrices))
+            tracks = dict(zip(carriers, np.stack([matrices[time] for time in times], axis=1), strict=True))
+            wide = np.max([_turns(tracks[link]) for link in links], axis=0, initial=0) > WIDEST_TURN
+            fresh = ((times[:-1] + times[1:]) / 2)[np.flatnonzero(wide)]
+        go(times[0])
+        solids = {}
+        for part in parts:
+            points, triangles = own_shape(copies.get(part, part))
+            if part in films:
+                solids[part] = bending(np.array([films[part][time] for time in times]), triangles)
+            else:
+                solids[part] = rigid(points, triangles, steady(tracks[Carrier(part)]))
+    return Recording(times, tracks, solids)
+
+
+def is_link(part: bpy.types.Object) -> bool:
+    return part[tags.PART] in (*CHAIN, "crank") or part[tags.PART].startswith("hoist_")
+
+
+def steady(matrices: Array) -> Array:
+    """The same motion without the scale. A mirror is undone the same way at every time."""
+    return unscaled(np.nan_to_num(matrices) * [np.copysign(1, np.linalg.det(matrices[0])), 1, 1, 1])
+
+
+def _turns(matrices: Array) -> Array:
+    """The angle of each step, near enough."""
+    turns = matrices[:, :3, :3]
+    return np.linalg.norm(np.diff(turns, axis=0), axis=(1, 2)) * 1.5**0.5 / (np.linalg.norm(turns[0]) + 1e-30)

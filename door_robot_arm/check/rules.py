@@ -1,0 +1,140 @@
+"""Which pairs must keep a margin, and which are close by design and only must not cross."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+import numpy as np
+
+from ..clearance.search import Query, closest
+from ..clearance.solids import Solid, loose_from, rigid
+from ..design import MARGIN_PER_SIZE
+from ..kinematics.frames import Array, transform
+from ..progress import Steps
+from ..scene import tags
+from ..scene.bodies import corners
+from ..scene.timeline import Carrier
+from .recording import Recording, steady
+from .subject import Subject, mover
+from .surroundings import Thing, rides_with
+
+SCENE, OTHER_ARMS, SELF, CABLES, HIDDEN = "scene", "other arms", "self", "cables", "hidden"
+HOLDING = ("tool", "finger", "fixture")
+CLAMP_PLAY_PER_SIZE = 0.01  # a stretch of cable that moves less against a part is held by it
+BOX_TRIANGLES = np.array([[0, 1, 3], [0, 3, 2], [4, 7, 5], [4, 6, 7], [0, 5, 1], [0, 4, 5]])
+BOX_TRIANGLES = np.vstack([BOX_TRIANGLES, [[2, 3, 7], [2, 7, 6], [0, 2, 6], [0, 6, 4], [1, 7, 3], [1, 5, 7]]])
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    part: Thing
+    other: Thing
+    against: str
+    margin: float | None  # None where they only must not cross
+    contact: str = ""  # why they are close, if the report is to list them
+    swept: bool = True
+    may_touch: bool = False
+
+
+def own_pairs(subject: Subject, parts: Sequence[Thing]) -> Iterator[Pair]:
+    """The user's margin is for the scene: the mechanism keeps no more from itself than it was designed to."""
+    margin = min(subject.verdict.margin, MARGIN_PER_SIZE * subject.size)
+    carriers = {part: "door" if part.role == "fixture" else mover(part.obj) for part in parts}
+    near = {part: part.obj.get(tags.NEIGHBOURS, "").split() for part in parts}
+    for a, b in combinations(sorted(parts, key=lambda part: part.role != "cable"), 2):
+        if len({a.obj.get(tags.ONLY_IN), b.obj.get(tags.ONLY_IN)} - {None}) > 1:
+            continue
+        listed = b.obj[tags.KEY] in near[a] or a.obj[tags.KEY] in near[b]
+        roles = {a.role, b.role}
+        if a.role == "cable":
+            if not listed:
+                yield Pair(a, b, CABLES, margin)
+            elif b.role == "cable":
+                yield Pair(a, b, CABLES, None, "cables side by side", swept=False)
+            else:
+                loose = loose_from(a.solid, b.solid[0], CLAMP_PLAY_PER_SIZE * subject.size)
+                yield Pair(replace(a, solid=loose), b, CABLES, None, "cable along its link", swept=False)
+        elif carriers[a] == carriers[b] and rides_with(a.solid, b.solid[0].poses, subject.precision):
+            continue  # bolted together
+        elif "fixture" in roles and roles <= {*HOLDING, "flange"}:
+            yield Pair(a, b, SELF, None, "tool on its fixture")
+        elif "guide" in roles and (_on_carriage(a) or _on_carriage(b)):
+            # A wheel may turn many times between samples, so its path between them isn't known.
+            yield Pair(a, b, SELF, None, "carriage on its guides", swept="detail" not in roles)
+        elif listed:
+            yield Pair(a, b, SELF, None, "running gap", swept="detail" not in roles)
+        else:
+            yield Pair(a, b, SELF, margin)
+
+
+def find_mounts(subject: Subject, recording: Recording, things: Sequence[Thing]) -> Steps[set[Thing]]:
+    """The rail, and what it is fixed to along its length. A wall across its end is neither."""
+    if not (track := subject.record.get("track")):
+        return set()
+    root, reach = recording.matrices[subject.root], MARGIN_PER_SIZE * subject.size
+    poses = steady(root)
+    fixed = [thing for thing in things if rides_with(thing.solid, poses, subject.precision)]
+    deep = track["shows"] + (track["posts"] or 0) + subject.verdict.margin
+    half = np.array([track["length"] / 2 - 2 * reach, track["width"] / 2, 0])
+    bed = rigid(transform(root[0], corners(np.array([-half - (0, 0, deep), half]))), BOX_TRIANGLES, poses)
+    touching = yield from closest([Query(bed, thing.solid, thing, reach / 5) for thing in fixed], reach / 10)
+    return {thing for thing in fixed if thing in touching or thing.obj == subject.rail}
+
+
+def scene_pairs(
+    subject: Subject, recording: Recording, parts: Sequence[Thing], things: Sequence[Thing], mounts: set[Thing]
+) -> Iterator[Pair]:
+    margin, root = subject.verdict.margin, steady(recording.matrices[subject.root])
+    fixed = {thing for thing in things if rides_with(thing.solid, root, subject.precision)}
+    on_door = {thing for thing in things if _is_door(subject, thing)}
+    standing_off = _standing_off(subject, recording, parts)
+    ours = {part.carrier for part in parts}
+    riders = {thing: next((above for above in thing.carrier.lineage() if above in ours), None) for thing in things}
+    bogie = {part for part in parts if _on_carriage(part)}
+    for part, thing in product(parts, things):
+        against = OTHER_ARMS if thing.role else SCENE
+        if riders[thing] == part.carrier:
+            continue  # the user fixed it there, as a lamp or a load
+        if thing.hidden:
+            if not (part.role == "guide" and thing in fixed):
+                yield Pair(part, thing, HIDDEN, None)
+        elif part.role == "guide" and thing in fixed:
+            yield Pair(part, thing, against, None, "guide on its mount" * (thing in mounts), may_touch=True)
+        elif part in bogie and thing in mounts:
+            yield Pair(part, thing, against, None, "carriage on its rail", swept=part.role != "detail")
+        elif part.role in HOLDING and thing in on_door:
+            yield Pair(part, thing, against, None, "tool on its door")
+        elif riders[thing] or (part.role == "guide" and thing.role):
+            yield Pair(part, thing, against, None)
+        elif part in standing_off:
+            yield Pair(part, thing, against, None)
+            yield Pair(replace(part, solid=standing_off[part]), thing, against, margin)
+        else:
+            yield Pair(part, thing, against, margin)
+
+
+def _on_carriage(part: Thing) -> bool:
+    """The carriage, or a detail that it carries directly."""
+    links = (carrier.obj.get(tags.PART) for carrier in part.carrier.lineage())
+    return next((role for role in links if role not in (None, "detail")), None) == "carriage"
+
+
+def _is_door(subject: Subject, thing: Thing) -> bool:
+    door = subject.door
+    return bool(door and not thing.role and (door in thing.carrier.lineage() or door == Carrier(thing.obj)))
+
+
+def _standing_off(subject: Subject, recording: Recording, parts: Sequence[Thing]) -> dict[Thing, Solid]:
+    """Of the parts that lie on the door, what stands a margin off its face. The rest is as near a wall as the door."""
+    fixtures = [piece for part in parts if part.role == "fixture" for piece in part.solid]
+    if not subject.door or not fixtures:
+        return {}
+    inward: Array = steady(recording.matrices[Carrier(subject.keyed["target"])][:1])[0, :3, 0]
+    limit = max((piece.placed(0) @ inward).max() for piece in fixtures) - subject.verdict.margin
+    trimmed: dict[Thing, Solid] = {}
+    for part in parts:
+        if part.role in (*HOLDING, "flange"):
+            (piece,) = part.solid
+            if not (off := (piece.placed(0) @ inward < limit)[piece.triangles].all(axis=1)).all():
+                trimmed[part] = [replace(piece, triangles=piece.triangles[off])] if off.any() else []
+    return trimmed

@@ -1,0 +1,110 @@
+"""Check: plays the scene and judges each mechanism by what Blender really does with it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import bpy
+import numpy as np
+
+from ..kinematics.frames import Array
+from ..progress import Steps, within
+from ..scene.bodies import Body, read_bodies
+from ..scene.mechanism import Mechanism
+from ..scene.timeline import frame_kept, go, in_scene, motion_times, time_dependent
+from ..scene.visibility import obstacles, shown_objects
+from .clearances import check_enclosed, check_pairs, check_seats
+from .game import check_game
+from .motion import check_grip, check_joints, check_overhang
+from .recording import Recording, record
+from .report import Report, Verdict
+from .rules import find_mounts, own_pairs, scene_pairs
+from .structure import check_drivers, check_parts
+from .subject import Subject
+from .surroundings import Thing, parts_of, region, things_near
+
+MOST_PLOTTED = 240
+
+
+def check_steps(
+    mechanisms: Sequence[Mechanism],
+    scene: bpy.types.Scene | None = None,
+    curves: bool = True,
+    absent: Collection[bpy.types.Object] = (),
+) -> Steps[Report]:
+    """Judges each mechanism in `scene`, or else in the scene that it stands in, as if `absent` were not there.
+
+    Without `curves` nothing is plotted, and a mechanism that already fails is spared the test against itself.
+    """
+    homes = defaultdict(list)
+    for mechanism in mechanisms:
+        scenes = mechanism.root.users_scene
+        homes[scene or (bpy.context.scene if bpy.context.scene in scenes or not scenes else scenes[0])].append(
+            mechanism
+        )
+    verdicts: dict[Mechanism, Verdict] = {}
+    for number, (home, group) in enumerate(homes.items()):
+        steps = in_scene(home, _check_scene(group, curves, set(absent)))
+        verdicts |= yield from within(steps, number / len(homes), (number + 1) / len(homes))
+    return Report([verdicts[mechanism] for mechanism in mechanisms])
+
+
+def _check_scene(
+    mechanisms: Sequence[Mechanism], curves: bool, absent: set[bpy.types.Object]
+) -> Steps[dict[Mechanism, Verdict]]:
+    bpy.context.view_layer.update()
+    present = set(bpy.context.scene.objects)
+    subjects = [Subject(mechanism, present) for mechanism in mechanisms]
+    for subject in subjects:
+        check_parts(subject)
+    whole = [subject for subject in subjects if subject.verdict.passed]
+    if whole:
+        with frame_kept():
+            yield from _check_motion(whole, curves, absent)
+    shown = shown_objects()
+    for subject in subjects:
+        check_drivers(subject)
+        check_game(subject, shown)
+    return {subject.mechanism: subject.verdict for subject in subjects}
+
+
+def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.types.Object]) -> Steps[None]:
+    frames = motion_times(obj for subject in subjects for obj in subject.objects)
+    frames = frames if time_dependent() else frames[:1]
+    go(frames[0])
+    times = np.union1d(frames, np.arange(frames[0], frames[-1], 0.5))
+    recording = yield from within(record(subjects, times, shown_objects()), 0, 0.25)
+    ignored_by_all = set.intersection(*(subject.ignored - subject.included for subject in subjects))
+    skip = absent | ignored_by_all | {obj for subject in subjects for obj in subject.objects}
+    with obstacles(skip, hidden_too=True) as found:
+        regions = np.array([region(subject, recording) for subject in subjects])
+        bodies = yield from within(read_bodies(found, recording.times, regions), 0.25, 0.4)
+    plotted = frames[np.unique(np.linspace(0, len(frames) - 1, MOST_PLOTTED).round().astype(int))]
+    samples = np.searchsorted(recording.times, plotted if curves else [])
+    parts = {subject: parts_of(subject, recording) for subject in subjects}
+    for number, subject in enumerate(subjects):
+        others = [part for other in subjects if other is not subject for part in parts[other]]
+        steps = _judge(subject, recording, parts[subject], others, bodies, samples)
+        yield from within(steps, 0.4 + 0.6 * number / len(subjects), 0.4 + 0.6 * (number + 1) / len(subjects))
+
+
+def _judge(
+    subject: Subject,
+    recording: Recording,
+    parts: Sequence[Thing],
+    others: Sequence[Thing],
+    bodies: Sequence[Body],
+    samples: Array,
+) -> Steps[None]:
+    subject.verdict.frames = recording.times[samples].tolist()
+    check_grip(subject, recording)
+    check_joints(subject, recording, samples)
+    if rail := [body.points for body in bodies if body.obj == subject.rail]:
+        check_overhang(subject, recording, np.vstack(rail))
+    things = things_near(subject, recording, bodies, others)
+    mounts = yield from within(find_mounts(subject, recording, things), 0, 0.05)
+    pairs = list(scene_pairs(subject, recording, parts, things, mounts))
+    yield from within(check_seats(subject, pairs), 0.05, 0.1)
+    yield from within(check_pairs(subject, recording, pairs, samples), 0.1, 0.5)
+    check_enclosed(subject, recording, pairs)
+    if len(samples) or subject.verdict.passed:
+        yield from within(check_pairs(subject, recording, list(own_pairs(subject, parts)), samples), 0.5, 1)

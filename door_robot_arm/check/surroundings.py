@@ -1,0 +1,78 @@
+"""What stands round a mechanism, as solids: the scene's bodies and the parts of other mechanisms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ..clearance.solids import Solid, bending, cropped, extent, inverse, rigid, unscaled
+from ..kinematics.frames import Array
+from ..scene import tags
+from ..scene.bodies import Body, joined, tolerance
+from ..scene.timeline import Carrier
+from .recording import Recording
+from .subject import Subject
+
+LOOKOUT_PER_SIZE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    obj: bpy.types.Object
+    carrier: Carrier
+    solid: Solid
+    hidden: bool = False
+
+    @property
+    def role(self) -> str | None:
+        """Of a mechanism's part."""
+        return self.obj.get(tags.PART) if tags.OWNER in self.obj else None
+
+
+def lookout(subject: Subject) -> float:
+    """How far from the mechanism distances are measured."""
+    return max(LOOKOUT_PER_SIZE * subject.size, 2 * subject.verdict.margin)
+
+
+def region(subject: Subject, recording: Recording) -> Array:
+    whole = [piece for part in subject.parts for piece in recording.solids[part]]
+    return extent(whole) + np.array([[-1], [1]]) * lookout(subject)
+
+
+def parts_of(subject: Subject, recording: Recording) -> list[Thing]:
+    return [Thing(part, Carrier(part), solid) for part in subject.parts if (solid := recording.solids[part])]
+
+
+def things_near(subject: Subject, recording: Recording, bodies: Sequence[Body], others: Sequence[Thing]) -> list[Thing]:
+    box = region(subject, recording)
+    things = [thing for thing in others if thing.obj not in subject.ignored]
+    for body in bodies:
+        if body.obj not in subject.ignored or (subject.door and body.belongs_to(subject.door)):
+            solid = _solid(body, len(recording.times), box)
+            things.append(Thing(body.obj, body.carrier, solid, body.hidden and body.obj not in subject.included))
+    spans = ((thing, extent(thing.solid)) for thing in things if thing.solid)
+    return [thing for thing, (low, high) in spans if (low < box[1]).all() and (high > box[0]).all()]
+
+
+def rides_with(solid: Solid, poses: Array, precision: float) -> bool:
+    """Whether it keeps its place in a frame that has these poses."""
+    for piece in solid:
+        change = np.ptp((inverse(poses) @ piece.poses)[:, :3], axis=0)
+        drift = (change @ [*np.abs(piece.box).sum(axis=0), 1]).max()
+        if piece.bends or drift > precision + 2 * tolerance(piece.world_boxes):
+            return False
+    return True
+
+
+def _solid(body: Body, count: int, box: Array) -> Solid:
+    if body.shapes is None:
+        start = unscaled(np.nan_to_num(body.start))
+        if body.motions is None:
+            return rigid(*cropped(body.points, body.triangles, box), np.broadcast_to(start, (count, 4, 4)))
+        return rigid(body.points, body.triangles, unscaled(body.motions @ start))
+    if all(triangles is body.triangles for _, triangles in body.shapes):
+        return bending(np.array([points for points, _ in body.shapes]), body.triangles)
+    # A surface that is made anew at each time can't be followed, so it holds all the room that it ever takes.
+    shapes = {points.tobytes(): cropped(points, triangles, box) for points, triangles in body.shapes}
+    return rigid(*joined([*shapes.values()]), np.broadcast_to(np.eye(4), (count, 4, 4)))

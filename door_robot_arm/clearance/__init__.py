@@ -1,0 +1,1 @@
+"""Least distances and crossings between moving triangle meshes. Nothing here reads the scene."""

@@ -1,0 +1,142 @@
+"""Surfaces in motion, as the search takes them: pieces that each keep nearly still in a frame of their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..kinematics.frames import Array, transform
+from .triangles import winding
+
+PIECE_TRIANGLES = 192  # of a bending surface: short enough to stay nearly rigid
+MOST_PIECES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    points: Array  # (3, 1 or T, V) in its own frame; it bends if there is more than one set
+    triangles: Array  # (F, 3)
+    poses: Array  # (T, 4, 4) of its frame, with no scale
+
+    @property
+    def bends(self) -> bool:
+        return self.points.shape[1] > 1
+
+    @cached_property
+    def boxes(self) -> Array:
+        """Each triangle's least and greatest corner over all times, as (6, F)."""
+        a, b, c = self.triangles.T
+        low, high = self.points.min(axis=1).astype(np.float32), self.points.max(axis=1).astype(np.float32)
+        least = np.minimum(np.minimum(low.take(a, 1), low.take(b, 1)), low.take(c, 1))
+        return np.vstack([least, np.maximum(np.maximum(high.take(a, 1), high.take(b, 1)), high.take(c, 1))])
+
+    @cached_property
+    def box(self) -> Array:
+        """Its centre and half its size, in its own frame."""
+        low, high = self.points.min(axis=(1, 2)), self.points.max(axis=(1, 2))
+        return np.array([high + low, high - low]) / 2
+
+    @cached_property
+    def world_boxes(self) -> Array:
+        """The least and greatest corner at each time, as (2, 3, T)."""
+        turns = self.poses[:, :3, :3]
+        centre, half = turns @ self.box[0] + self.poses[:, :3, 3], np.abs(turns) @ self.box[1]
+        return np.array([(centre - half).T, (centre + half).T])
+
+    def placed(self, time: int) -> Array:
+        """World points (V, 3)."""
+        return transform(self.poses[time], self.points[:, time * self.bends].T)
+
+
+type Solid = Sequence[Piece]
+
+
+def unscaled(matrices: Array) -> Array:
+    """The nearest matrices that only turn and move."""
+    left, _, right = np.linalg.svd(matrices[..., :3, :3])
+    left[..., 2] *= np.sign(np.linalg.det(left @ right))[..., None]
+    poses = np.array(matrices, float)
+    poses[..., :3, :3] = left @ right
+    return poses
+
+
+def inverse(poses: Array) -> Array:
+    """Of matrices that only turn and move."""
+    back = poses.copy()
+    back[..., :3, :3] = poses[..., :3, :3].swapaxes(-1, -2)
+    back[..., :3, 3:] = -back[..., :3, :3] @ poses[..., :3, 3:]
+    return back
+
+
+def rigid(points: Array, triangles: Array, poses: Array) -> Solid:
+    """`points` are in the world at the first time. The search is quickest where the poses' axes follow the shape."""
+    if not len(triangles):
+        return []
+    local = poses[0, :3, :3].T @ (points - poses[0, :3, 3]).T
+    return [Piece(local[:, None], triangles, poses)]
+
+
+def bending(film: Array, triangles: Array) -> Solid:
+    """`film` has the world points (T, V, 3) at each time."""
+    size = max(PIECE_TRIANGLES, len(triangles) // MOST_PIECES)
+    return [_follow(film, triangles[patch]) for patch in _patches(film[0][triangles].mean(axis=1), size)]
+
+
+def cropped(points: Array, triangles: Array, box: Array) -> tuple[Array, Array]:
+    """Without the triangles that lie wholly beyond a side of the box."""
+    sides = np.hstack([points < box[0], points > box[1]]).view(np.uint8) @ (1 << np.arange(6, dtype=np.uint8))
+    kept = triangles[sides[triangles[:, 0]] & sides[triangles[:, 1]] & sides[triangles[:, 2]] == 0]
+    if len(kept) == len(triangles):
+        return points, triangles
+    used = np.zeros(len(points), bool)
+    used[kept] = True
+    return points[used], (np.cumsum(used) - 1)[kept]
+
+
+def loose_from(solid: Solid, holder: Piece, play: float) -> Solid:
+    """Without the triangles that have a corner which stays put on the holder, to within `play`."""
+    kept = []
+    for piece in solid:
+        into = inverse(holder.poses) @ piece.poses
+        seen = into[:, :3, :3] @ piece.points.swapaxes(0, 1) + into[:, :3, 3:]
+        held = (np.linalg.norm(np.ptp(seen, axis=0), axis=0) < play)[piece.triangles].any(axis=1)
+        if not held.all():
+            kept.append(replace(piece, triangles=piece.triangles[~held]) if held.any() else piece)
+    return kept
+
+
+def extent(solid: Solid, times: slice = slice(None)) -> Array:
+    """The least and greatest corner of a world box around it."""
+    boxes = np.concatenate([piece.world_boxes[..., times] for piece in solid], axis=2)
+    return np.array([boxes[0].min(axis=1), boxes[1].max(axis=1)])
+
+
+def wraps(outer: Solid, inner: Solid) -> float:
+    """How fully `outer` wraps a point of `inner` at the first time: a whole number if it is closed."""
+    point = inner[0].placed(0)[inner[0].triangles[0, 0]]
+    return abs(sum(winding(piece.placed(0).T[:, piece.triangles.T], point) for piece in outer))
+
+
+def _patches(centres: Array, size: int) -> Iterator[Array]:
+    pending = [np.arange(len(centres))] if len(centres) else []
+    while pending:
+        patch = pending.pop()
+        if len(patch) <= size:
+            yield patch
+        else:
+            along = centres[patch, np.ptp(centres[patch], axis=0).argmax()]
+            pending += np.array_split(patch[along.argsort()], 2)
+
+
+def _follow(film: Array, triangles: Array) -> Piece:
+    """In the frame that best follows these triangles, with its axes along their spread."""
+    used, corners = np.unique(triangles, return_inverse=True)
+    points = np.ascontiguousarray(film[:, used].swapaxes(1, 2), float)
+    centres = points.mean(axis=2, keepdims=True)
+    points -= centres
+    axes = np.linalg.eigh(points[0] @ points[0].T)[1]
+    poses = np.tile(np.eye(4), (len(film), 1, 1))
+    poses[:, :3, :3], poses[:, :3, 3:] = points @ (points[0].T @ axes * np.linalg.det(axes)), centres
+    poses = unscaled(poses)
+    return Piece((poses[:, :3, :3].swapaxes(1, 2) @ points).swapaxes(0, 1), corners.reshape(-1, 3), poses)
