@@ -2,6 +2,7 @@
 extends SceneTree
 
 const PROBES = 6
+const UNCOMPRESSED = 64  # an import flag: points keep their full precision
 
 
 func _initialize():
@@ -22,7 +23,7 @@ func open(job) -> Node:
 	var document = FBXDocument.new() if job.path.ends_with(".fbx") else GLTFDocument.new()
 	var state = FBXState.new() if job.path.ends_with(".fbx") else GLTFState.new()
 	state.bake_fps = job.fps
-	document.append_from_file(job.path, state)
+	document.append_from_file(job.path, state, UNCOMPRESSED)
 	return document.generate_scene(state, job.fps)
 
 
@@ -72,7 +73,7 @@ func mesh_probes(node: MeshInstance3D) -> Array:
 func places(probes: Dictionary) -> Dictionary:
 	var found = {}
 	for node in probes:
-		var name = node.name if node is MeshInstance3D else node.get_parent().name
+		var name = node.name
 		found[name] = probes[node].map(func(probe): return flat(place(node, probe)))
 	return found
 

@@ -34,11 +34,12 @@ def write_fbx(stage: Stage, path: Path, up: str, unit: float) -> None:
         )
 
 
-def write_glb(stage: Stage, path: Path) -> None:
+def write_gltf(stage: Stage, path: Path, textures: str) -> None:
     with _window_kept(), _exporting(stage, "io_scene_gltf2"):
         bpy.ops.export_scene.gltf(
             filepath=str(path),
-            export_format="GLB",
+            export_format="GLTF_SEPARATE",
+            export_texture_dir=textures,
             use_active_scene=True,
             export_yup=False,
             export_extras=True,

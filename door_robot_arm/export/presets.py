@@ -1,6 +1,6 @@
 """Lays assets out as each engine's files."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import bpy
@@ -9,10 +9,11 @@ import numpy as np
 from ..kinematics.frames import Array
 from ..progress import Progress, Steps
 from ..surfaces.flatten import Maps
+from . import godot
 from .asset import DOOR, Asset, Piece, Shape
 from .engines import GODOT, UNITY, UNREAL, Engine
-from .formats import write_fbx, write_glb
-from .materials import Coat, Wardrobe
+from .formats import write_fbx, write_gltf
+from .materials import FOLDER, Coat, Wardrobe
 from .stage import Stage, hang, skin, staged
 
 LINKS = "Links"
@@ -29,8 +30,10 @@ class Written:
 
 
 class Preset:
-    def __init__(self, engine: Engine, folder: Path) -> None:
+    def __init__(self, engine: Engine, folder: Path, destination: Path) -> None:
+        """It writes in `folder`, whose files will then move to `destination`."""
         self.engine = engine
+        self._destination = destination
         self.folder = folder
         self.wardrobe = Wardrobe(engine, folder)
         self._files: set[str] = set()
@@ -84,10 +87,14 @@ class Preset:
                         skin(obj, armature, {piece.joint: np.ones(len(shape.surface.points))})
                     else:
                         hang(obj, armature, piece.joint)
-                for number, hull in enumerate(piece.hulls if engine == GODOT and piece.joint else ()):
-                    obj = stage.add_mesh(f"{piece.name}_hull{number:02}-convcolonly", hull, "hull", ())
-                    hang(obj, armature, str(piece.joint))
-            self._write(stage, path)
+                if engine == GODOT and piece.joint and (piece.hulls or piece.role == DOOR):
+                    hang(_add_body(stage, piece), armature, piece.joint)
+            if engine == GODOT:
+                write_gltf(stage, path.with_suffix(".gltf"), FOLDER)
+                godot.pack(path.with_suffix(".gltf"))
+                godot.write_import_settings(path, self._destination / path.name, asset.fps)
+            else:
+                write_fbx(stage, path, engine.up, engine.unit)
 
     def _write_link(self, written: Written, piece: Piece, path: Path) -> None:
         """One part a file, since older importers take only the first mesh's hulls."""
@@ -101,13 +108,7 @@ class Preset:
                 stage.add_mesh(name, shape, piece.role, self._materials(stage, written, shape)).parent = group
             for number, hull in enumerate(piece.hulls):  # outside the group, where each would be a level
                 stage.add_mesh(f"UCX_{names[0]}_{number:02}", hull, "hull", ())
-            self._write(stage, path)
-
-    def _write(self, stage: Stage, path: Path) -> None:
-        path.parent.mkdir(exist_ok=True)
-        if self.engine == GODOT:
-            write_glb(stage, path)
-        else:
+            path.parent.mkdir(exist_ok=True)
             write_fbx(stage, path, self.engine.up, self.engine.unit)
 
 
@@ -115,8 +116,17 @@ def _levels(engine: Engine, piece: Piece) -> dict[str, Shape]:
     """By node name, which is never a bone's. Godot makes its own levels of detail."""
     if engine == UNITY and len(piece.levels) > 1:
         return {f"{piece.name}_LOD{level}": shape for level, shape in enumerate(piece.levels)}
-    collides = engine == GODOT and piece.role == DOOR  # a door has no hulls, and may be concave
-    return {f"{piece.name}_mesh{'-col' * collides}": piece.levels[0]}
+    return {f"{piece.name}_mesh": piece.levels[0]}
+
+
+def _add_body(stage: Stage, piece: Piece) -> bpy.types.Object:
+    """A door has no hulls and may be concave, so its own faces serve."""
+    body = stage.add(f"{piece.name}_body")
+    for number, shape in enumerate(piece.hulls or piece.levels):
+        bare = replace(shape, surface=replace(shape.surface, uvs={}, materials=()))
+        obj = stage.add_mesh(f"{piece.name}_hull{number:02}", bare, "hull", ())
+        obj.parent, obj[godot.SHAPE] = body, "convex" if piece.hulls else "trimesh"
+    return body
 
 
 def _same(one: Piece, other: Piece) -> bool:

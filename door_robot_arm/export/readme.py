@@ -22,10 +22,10 @@ _IMPORT = {
 5. FBX brings base colour and normal into the material. Extract it and add the emission map. The mask map is HDRP's
    Mask Map; in URP and the built-in pipeline it goes in both Metallic and Occlusion, with Smoothness at 1.""",
     "godot": """\
-1. Copy this folder into the project. A `.glb` holds its own textures; those in `Textures` are for your own materials.
+1. Copy this whole folder into the project: each `.glb` finds its textures in `Textures`.
 2. Keep each `.import` file with its `.glb`. It sets the scene's frame rate and turns the animation optimizer off,
    without which the tool drifts on the door.
-3. Import turns each hull into a StaticBody3D that follows its bone, and makes the levels of detail.""",
+3. Each rigid part has a StaticBody3D that follows its bone. Godot makes the levels of detail itself.""",
 }
 _MAPS = {
     "base_colour": "Base colour",

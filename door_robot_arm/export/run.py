@@ -66,7 +66,7 @@ def export_steps(
         maps = yield from within(flatten_steps(mechanisms, quality, texture_size), 0.25, 0.55)
         share, done = 0.45 / (len(engines) * len(assets)), 0.55
         for key in engines:
-            preset, written = Preset(BY_KEY[key], work / key), []
+            preset, written = Preset(BY_KEY[key], work / key, out / key), []
             for mechanism, asset in zip(mechanisms, assets, strict=True):
                 steps = preset.write_steps(asset, maps[mechanism])
                 written.append((yield from within(steps, done, done := done + share)))
