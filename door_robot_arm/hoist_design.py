@@ -7,6 +7,7 @@ from .design import DETAILS, require_choice, require_range
 RIGS = ("objects", "armature")
 BOOM_RANGE = (1, 6)
 STOPS = ("STOWED", "BOARD", "POOL")
+SADDLE_DROP = 1.06  # from the wrist down to the face that a load is bolted to
 
 # The controls: the first on the hoist's root, the others on each boom's root.
 SLEW = "slew"

@@ -55,11 +55,16 @@ def sweep(section: Array, line: Array, finish: Finish) -> Mesh:
     """An outline carried along points (N, 3) without twisting. Its ends are open."""
     steps = unit(np.diff(line, axis=0))
     headings = unit(np.vstack([steps[:1], steps[:-1] + steps[1:], steps[-1:]]))
-    side = np.eye(3)[np.argmin(np.abs(steps).max(0))]
-    sides = np.array([side := unit(side - heading * (side @ heading)) for heading in headings])
+    sides = carried_sides(headings)
     ups = cross(headings, sides)
     rings = line[:, None] + sides[:, None] * section.real[:, None] + ups[:, None] * section.imag[:, None]
     return loft(rings, finish)
+
+
+def carried_sides(headings: Array) -> Array:
+    """For each heading along a line, a direction square to it that doesn't twist."""
+    side = np.eye(3)[np.argmin(np.abs(headings).max(0))]
+    return np.array([side := unit(side - heading * (side @ heading)) for heading in headings])
 
 
 def _tangents(edges: Array, before: Array | None, after: Array | None) -> tuple[Array, Array]:

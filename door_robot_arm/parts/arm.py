@@ -7,9 +7,11 @@ from functools import lru_cache
 from ..design import Design, Dimensions
 from ..kinematics.frames import Frame
 from ..kinematics.skeleton import Track, link_frames
-from ..mesh.data import Mesh
+from ..mesh.data import Mesh, join
 from ..mesh.detail import LEVELS
 from . import blockout as b
+from .cables.harness import harness
+from .cables.holders import holders
 from .finishing import finish
 from .layout import Plan, resting_gap, running_gap
 from .model import Model, Part, Seat
@@ -31,7 +33,8 @@ CLOSE = (
 
 def build_model(design: Design, track: Track, seat: Seat | None = None) -> Model:
     """Every part at three levels of detail, with its atlas and hulls. With no `seat` the door is flat."""
-    return finish(_model(design, track, seat, slice(None)))
+    rigid, cables = _model(design, track, seat, slice(None)), harness(design)
+    return finish(Model(rigid.frames + cables.frames, rigid.parts + cables.parts))
 
 
 def coarse_model(design: Design, track: Track) -> Model:
@@ -40,8 +43,8 @@ def coarse_model(design: Design, track: Track) -> Model:
 
 
 @lru_cache(256)
-def _cached(make: Callable[..., Mesh], *arguments: object) -> Mesh:
-    return make(*arguments).welded()
+def _cached(key: str, make: Callable[..., Mesh], plan: Plan, *arguments: object) -> Mesh:
+    return join(make(plan, *arguments), holders(plan, key)).welded()
 
 
 def _model(design: Design, track: Track, seat: Seat | None, levels: slice) -> Model:
@@ -55,7 +58,7 @@ def _model(design: Design, track: Track, seat: Seat | None, levels: slice) -> Mo
     def part(
         key: str, role: str, make: Callable[..., Mesh], *arguments: object, on: str | None = None, version: str = ""
     ) -> Part:
-        meshes = tuple(_cached(make, plan, *arguments).scaled(size) for plan in plans)
+        meshes = tuple(_cached(key, make, plan, *arguments).scaled(size) for plan in plans)
         neighbours = sorted({other for row in CLOSE if key in row for other in row} - {key})
         return Part(key, role, key if key in frame_keys else on, meshes, (), version or None, tuple(neighbours))
 

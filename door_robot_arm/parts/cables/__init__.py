@@ -1,0 +1,1 @@
+"""The arm's cables, and all that holds them."""

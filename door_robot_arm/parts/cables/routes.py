@@ -1,0 +1,89 @@
+"""Where the arm's three groups of cables run, at size 1. Each route begins and ends inside its glands."""
+
+from functools import lru_cache
+from math import radians
+from typing import NamedTuple
+
+import numpy as np
+
+from ...design import Dimensions
+from ...kinematics.cable_spans import End, RollingLoop, Span, bend, held, wrap
+from ...kinematics.frames import Array, X, Y, Z
+from ...kinematics.skeleton import Track, link_frames
+from ...mesh.vectors import unit
+from .. import layout as at
+from .route import Route
+
+LAYER = -0.355  # the plane on the arm's right that is kept free for cables
+LOOP = RollingLoop(radius=0.525, low=at.DECK + 0.07, high=0.54, start=radians(206), end=radians(206))
+STRAND, BUNDLE, THICK, THIN = 0.021, 0.047, 0.027, 0.016  # radii
+THICK_APART, THIN_APART = 0.076, 0.056  # between the centres of a pair
+BUNDLE_GLAND, THICK_GLAND, THIN_GLAND, CLAMP = 0.11, 0.1, 0.07, 0.045  # the lengths that each holds
+
+
+class Routes(NamedTuple):
+    bundle: Route  # gland, rolling loop, gland
+    thick: Route  # gland, loop over the shoulder, run up the lower arm
+    thin: Route  # gland, loop over the elbow, clamp, bow along the forearm, gland
+
+
+@lru_cache(8)
+def routes(dimensions: Dimensions) -> Routes:
+    joints = {frame.key: frame for frame in link_frames(dimensions, Track())}
+    shoulder, elbow = (np.add(joints[key].origin, (0, LAYER, 0)) for key in ("lower_arm", "elbow"))
+    up, ahead = np.array(Z), np.array(X)
+
+    loop = LOOP.span("bundle", joints["turret"], 16)
+    low, high = (BUNDLE_GLAND * np.array([-np.sin(end), np.cos(end), 0]) for end in (LOOP.start, LOOP.end))
+    bundle = Route(
+        held("carriage", np.linspace(loop.line[0] + low, loop.line[0], 3)),
+        loop,
+        held("turret", np.linspace(loop.line[-1], loop.line[-1] + high, 3)),
+        across={0: Z},
+    )
+
+    cheek = dimensions.shoulder_drum * at.CHEEK_SHARE
+    gland = End(End(shoulder, radians(-124)).further(cheek + 0.14).point, radians(-40))
+    box = End(shoulder + up * (dimensions.lower_arm - 0.5) + ahead * 0.01, 0)
+    clamp = End(shoulder + up * min(0.9, dimensions.lower_arm - 0.77) - ahead * 0.14, radians(72))
+    run = End(clamp.point + up * 0.16 + ahead * 0.15, 0)
+    thick = Route(
+        _straight("turret", gland, THICK_GLAND),
+        bend("thick", gland.further(THICK_GLAND), clamp, joints["lower_arm"], cheek + 0.11, 1.07, 8),
+        _straight("lower_arm", clamp, CLAMP),
+        held("lower_arm", _curve(clamp.further(CLAMP), run)),
+        _straight("lower_arm", run, box.point[2] - run.point[2]),
+        across={0: X},
+    )
+
+    gland = End(box.point + up * 0.125 - ahead * 0.075, radians(-55))
+    clamp = End(elbow + up * (at.ELBOW_HUB + 0.1) - ahead * 0.02, radians(90))
+    bow = clamp.further(CLAMP).point
+    side = unit((bow - joints["elbow"].origin) * (0, 1, 1))
+    wrist = End(
+        joints["wrist"].origin
+        - ahead * (0.02 + 0.22 * dimensions.forearm)
+        + side * (dimensions.wrist_drum / 2 + 0.085),
+        radians(90),
+    )
+    thin = Route(
+        _straight("lower_arm", gland, THIN_GLAND),
+        bend("thin", gland.further(THIN_GLAND), clamp, joints["elbow"], at.ELBOW_HUB + 0.09, 1.02, 6),
+        _straight("elbow", clamp, CLAMP),
+        wrap("bow", bow, wrist.point, joints["forearm"], dimensions.forearm_root / 2 + 0.055, 4),
+        _straight("forearm", wrist, THIN_GLAND),
+        across={0: X, 2: Y, 3: Y, 4: np.cross(side, X)},
+    )
+    return Routes(bundle, thick, thin)
+
+
+def _straight(link: str, start: End, length: float) -> Span:
+    return held(link, np.linspace(start.point, start.further(length).point, 3))
+
+
+def _curve(start: End, end: End) -> Array:
+    """A cubic that leaves one end and meets the other."""
+    reach = float(np.linalg.norm(end.point - start.point)) / 3
+    share = np.linspace(0, 1, 13)[:, None]
+    controls = [start.point, start.further(reach).point, end.further(-reach).point, end.point]
+    return ((1, 3, 3, 1) * share ** np.arange(4) * (1 - share) ** np.arange(3, -1, -1)) @ controls
