@@ -62,7 +62,8 @@ def take(shop: Workshop, shot: Shot, width: int, height: int) -> Array:
     scene = shop.scene
     scene.camera.matrix_world, scene.camera.data.lens = facing(shot.place, shot.back), shot.lens
     scene.render.resolution_x, scene.render.resolution_y = width, height
-    bpy.ops.render.render(scene=scene.name)
+    with shop.current():  # given only its name, a scene is rendered at the frame of the user's
+        bpy.ops.render.render()
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
     with tempfile.TemporaryDirectory() as folder:  # a render's pixels can be read only from a file
         result.save_render(str(path := Path(folder, "picture.png")), scene=scene)
