@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import (
@@ -20,13 +20,14 @@ from . import session
 from .design import PROPORTION_RANGE, SIZE_RANGE, Design, Dimensions, Look
 from .errors import BadInput, DoorArmError
 from .export.choices import ENGINES
-from .fit.request import Request
 from .hoist_design import BOOM_RANGE, HoistDesign, HoistDimensions
 from .preferences import remember_textures
 from .scene import tags
 from .surfaces.quality import TEXTURE_SIZES
 
-LISTS = ("ignore", "include")
+if TYPE_CHECKING:
+    from .fit.request import Request
+
 _DETAILS = {"LOW": "Fewest triangles", "MEDIUM": "For an arm seen from afar", "HIGH": "For an arm seen from a metre"}
 _ARM_LENGTHS = {
     "lower_arm": "From the shoulder to the elbow",
@@ -277,12 +278,14 @@ class Settings(bpy.types.PropertyGroup):
         return None if self.texture_size == "AUTO" else int(self.texture_size)
 
     def listed(self, name: str) -> tuple[str, ...]:
-        """One of LISTS: the panel's names, and those stored with the scene's arms."""
+        """The "ignore" or "include" list: the panel's names, and those stored with the scene's arms."""
         arms = session.entries(self.id_data, "arm")
         stored = (each for arm in arms for each in arm.record.get("request", {}).get(name, ()))
         return tuple(dict.fromkeys((*getattr(self, name).keys(), *stored)))
 
-    def request(self) -> Request:
+    def request(self) -> "Request":
+        from .fit.request import Request
+
         door = self.door.name if self.door else ""
         if self.grip == "OBJECT" and not self.grip_object:
             raise BadInput("Pick the empty that marks the grip, or set Grip to Auto.")

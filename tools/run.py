@@ -61,7 +61,8 @@ def benchmark(arguments: list[str]) -> int:
     if not set(options.topics) <= set(topics):
         parser.error(f"the topics are {', '.join(topics)}")
     start = ["--python-expr", _with_libraries("benchmarks"), "--python", BENCHMARKS / "__main__.py", "--"]
-    return max(in_blender(*start, topic, *["--write"] * options.write) for topic in options.topics or topics)
+    with virtual_display():
+        return max(in_blender(*start, topic, *["--write"] * options.write) for topic in options.topics or topics)
 
 
 def lint(arguments: list[str]) -> int:

@@ -9,9 +9,14 @@ from ..progress import Progress, Steps, finish
 QUIET_SECONDS = 3.0  # between lines of progress in a log
 
 
+def _printable(text: str) -> str:
+    """A Windows console's code page can't show every name."""
+    return text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
 def say(*lines: str) -> None:
     for line in lines:
-        print(line, flush=True)
+        print(_printable(line), flush=True)
 
 
 def complain(text: object) -> None:
@@ -28,7 +33,7 @@ def follow[T](steps: Steps[T]) -> T:
         nonlocal last
         line = f"{note.fraction:4.0%} {note.text}"
         if live:
-            print(f"{line:<{width}.{width}}", end="\r", flush=True)
+            print(f"{_printable(line):<{width}.{width}}", end="\r", flush=True)
         elif time.monotonic() - last > QUIET_SECONDS:
             last = time.monotonic()
             say(line)

@@ -1,5 +1,6 @@
 """What the buttons share: the reasons for being greyed out, messages, progress and cancelling."""
 
+import re
 import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -32,6 +33,13 @@ type Context = bpy.types.Context
 type Need = Callable[[Context], str | None]  # says what is missing
 
 SLICE_SECONDS = (0.15, 1.0)  # the least and most work between two redraws
+_LABELS = {
+    "door": "the Door picker",
+    "rail": "the Rail picker",
+    "build-rail": "Pins > Build a rail",
+    **{name: f"Pins > {name.title()}" for name in ("size", "clearance", "grip", "elbow")},
+    **{name: f"Obstacles > {name.title()}" for name in ("ignore", "include")},
+}
 _LOOKING_AROUND = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "NDOF_MOTION"}
 
 
@@ -55,6 +63,11 @@ def select(context: Context, objects: Iterable[bpy.types.Object]) -> None:
         obj.select_set(True)
     if shown:
         context.view_layer.objects.active = shown[0]
+
+
+def _in_panel_words(text: str) -> str:
+    """Messages name the command line's options."""
+    return re.sub(rf"(?<![\w'-])--({'|'.join(_LABELS)})\b", lambda option: _LABELS[option[1]], text)
 
 
 def _redraw(context: Context) -> None:
@@ -89,13 +102,13 @@ class _Base(bpy.types.Operator):
         try:
             message = work()
         except DoorArmError as error:
-            state.messages[self.step] = Message(str(error), failed=True)
-            self.report({"ERROR"}, str(error))
+            state.messages[self.step] = Message(text := _in_panel_words(str(error)), failed=True)
+            self.report({"ERROR"}, text)
             return {"CANCELLED"}
         finally:
             session.forget_mechanisms()
             _redraw(context)
-        if message:
+        if message and message.text:
             state.messages[self.step] = message
             self.report({"WARNING" if message.failed else "INFO"}, message.text)
         return {"FINISHED"}

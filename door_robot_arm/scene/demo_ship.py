@@ -8,6 +8,8 @@ import bpy
 from bpy_extras.anim_utils import action_get_channelbag_for_slot
 from mathutils import Euler
 
+from ..errors import BadInput
+
 type Point = tuple[float, float]  # y and z
 type Span = tuple[float, float]
 
@@ -180,6 +182,8 @@ def _add_middle(yard: _Yard) -> None:
 def add_demo_ship(scene: bpy.types.Scene | None = None) -> bpy.types.Object:
     """Adds the ship and returns its root. A scene that held nothing animated also takes the ship's timing."""
     scene = scene or bpy.context.scene
+    if any(obj.name.startswith(ROOT) for obj in scene.objects):
+        raise BadInput("This scene has the ship already.")
     if not any(obj.animation_data for obj in scene.objects):
         scene.render.fps, scene.render.fps_base, scene.frame_start, scene.frame_end = FPS, 1, 1, LAST_FRAME
         for name, frame in MARKERS.items():

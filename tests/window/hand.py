@@ -61,11 +61,12 @@ class Hand:
             window().event_simulate("MOUSEMOVE", "NOTHING", x=self.x + nudge, y=self.y)
         yield
 
-    def press(self, key, **modifiers):
-        for value in ("PRESS", "RELEASE"):
-            window().event_simulate(key, value, x=self.x, y=self.y, **modifiers)
-            yield
-        yield from self.wait()
+    def press(self, key, then=None, **modifiers):
+        """`then` is a key that follows at once, before any job can get far."""
+        window().event_simulate(key, "PRESS", x=self.x, y=self.y, **modifiers)
+        yield
+        window().event_simulate(key, "RELEASE", x=self.x, y=self.y, **modifiers)
+        yield from self.press(then) if then else self.wait()
 
     def type(self, text):
         for letter in text:
@@ -94,6 +95,8 @@ class Hand:
     def find(self, wanted):
         """Moves down the sidebar until it is over a button whose call or property path has this text."""
         region, seen = sidebar(), {}
+        yield from self.move(region.x - ROW, region.y)
+        yield from self.wait()
         for share in (0.6, 0.25, 0.8):
             for y in range(region.y + region.height - ROW, region.y, -ROW):
                 yield from self.move(region.x + region.width * share, y)
