@@ -17,7 +17,7 @@ MOST_HULL_POINTS = 64
 NEEDS_HULLS = {*CHAIN, "crank", "rod", "finger"}
 
 
-def check_game(subject: Subject, shown: set[bpy.types.Object]) -> None:
+def check_game(subject: Subject) -> None:
     parts, verdict = subject.parts, subject.verdict
     sides = {part: _sides(part.data) for part in parts}
     for version in VERSIONS if subject.mechanism.version else ("",):
@@ -37,7 +37,7 @@ def check_game(subject: Subject, shown: set[bpy.types.Object]) -> None:
         f"No collision hull, or more than {MOST_HULLS}": [p for p, n in counts.items() if not 0 < n <= MOST_HULLS],
         "A hull whose name doesn't match its part's": [hull for hull in hulls if not _matches(hull)],
         f"A hull that is not convex, or has over {MOST_HULL_POINTS} points": [h for h in hulls if not _convex(h.data)],
-        "A hull or LOD that shows in renders": [obj for obj in extras if obj in shown],
+        "A hull or LOD that shows in renders": [obj for obj in extras if _renders(obj)],
     }
     for fault, objects in faults.items():
         if objects:
@@ -56,6 +56,10 @@ def _share(flags: np.ndarray) -> float:
 
 def _is_scaled(part: bpy.types.Object) -> bool:
     return max(abs(factor - 1) for factor in (*part.scale, *part.matrix_world.to_scale())) > 1e-4
+
+
+def _renders(obj: bpy.types.Object) -> bool:
+    return not obj.hide_render and not all(group.hide_render for group in obj.users_collection)
 
 
 def _matches(hull: bpy.types.Object) -> bool:

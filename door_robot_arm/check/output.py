@@ -57,10 +57,10 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
 
 def _section(verdict: Verdict) -> Iterator[Markup]:
     yield _tag("h2", verdict.name, _badge("passes", "pass") if verdict.passed else _badge("fails", "error"))
-    facts = {"Door": [verdict.door], "Rail": [verdict.rail], "Ignored": verdict.ignored, "Included": verdict.included}
-    for label, names in facts.items():
-        if any(names):
-            yield _tag("p", _tag("span", f"{label}: ", kind="soft"), ", ".join(map(str, names)))
+    lists = {"Ignored": ", ".join(verdict.ignored), "Included": ", ".join(verdict.included)}
+    for label, names in {"Door": verdict.door, "Rail": verdict.rail, **lists}.items():
+        if names:
+            yield _tag("p", _tag("span", f"{label}: ", kind="soft"), names)
     tiles = (
         _tag("div", _tag("dt", label), _tag("dd", figure), _tag("dd", note, kind="soft"))
         for label, figure, note in _figures(verdict)

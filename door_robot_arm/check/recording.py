@@ -13,7 +13,7 @@ from ..progress import Steps
 from ..scene import tags
 from ..scene.bodies import own_points, own_shape
 from ..scene.timeline import Carrier, go, visit
-from ..scene.visibility import stand_ins
+from ..scene.visibility import shown_objects, stand_ins
 from .subject import CHAIN, Subject, mover
 
 WIDEST_TURN = radians(4)  # of a link between two samples; beyond it, more samples are taken
@@ -30,7 +30,7 @@ class Recording:
         return round(float(np.interp(sample, np.arange(len(self.times)), self.times)), 3)
 
 
-def record(subjects: Sequence[Subject], times: Array, shown: set[bpy.types.Object]) -> Steps[Recording]:
+def record(subjects: Sequence[Subject], times: Array) -> Steps[Recording]:
     parts = [part for subject in subjects for part in subject.parts]
     links = [Carrier(part) for part in parts if is_link(part)]
     joints = [joint for link in links if (joint := mover(link.obj))]
@@ -38,6 +38,7 @@ def record(subjects: Sequence[Subject], times: Array, shown: set[bpy.types.Objec
     for subject in subjects:
         wanted += [subject.root, subject.door, subject.door and Carrier(subject.keyed["target"])]
     carriers = list(dict.fromkeys(carrier for carrier in wanted if carrier))
+    shown = shown_objects()
     hidden = [obj for obj in dict.fromkeys(carrier.obj for carrier in carriers) if obj not in shown]
     with stand_ins(hidden) as copies:
         seen = [Carrier(copies.get(obj, obj), bone) for obj, bone in carriers]

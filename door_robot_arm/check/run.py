@@ -10,8 +10,8 @@ from ..kinematics.frames import Array
 from ..progress import Steps, within
 from ..scene.bodies import Body, read_bodies
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import frame_kept, go, in_scene, motion_times, time_dependent
-from ..scene.visibility import obstacles, shown_objects
+from ..scene.timeline import frame_kept, go, in_scene, key_times, motion_times, time_dependent
+from ..scene.visibility import obstacles
 from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
 from .motion import check_grip, check_joints, check_overhang
@@ -23,6 +23,7 @@ from .subject import Subject
 from .surroundings import Thing, parts_of, region, things_near
 
 MOST_PLOTTED = 240
+MOST_KEYS_A_FRAME = 4
 
 
 def check_steps(
@@ -60,21 +61,20 @@ def _check_scene(
     if whole:
         with frame_kept():
             yield from _check_motion(whole, curves, absent)
-    shown = shown_objects()
     for subject in subjects:
         check_drivers(subject)
-        check_game(subject, shown)
+        check_game(subject)
     return {subject.mechanism: subject.verdict for subject in subjects}
 
 
 def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.types.Object]) -> Steps[None]:
     frames = motion_times(obj for subject in subjects for obj in subject.objects)
-    frames = frames if time_dependent() else frames[:1]
-    go(frames[0])
-    times = np.union1d(frames, np.arange(frames[0], frames[-1], 0.5))
-    recording = yield from within(record(subjects, times, shown_objects()), 0, 0.25)
+    changing = time_dependent()
+    frames = frames if changing else frames[:1]
     ignored_by_all = set.intersection(*(subject.ignored - subject.included for subject in subjects))
     skip = absent | ignored_by_all | {obj for subject in subjects for obj in subject.objects}
+    go(frames[0])
+    recording = yield from within(record(subjects, _sample_times(frames, changing.keys() - skip)), 0, 0.25)
     with obstacles(skip, hidden_too=True) as found:
         regions = np.array([region(subject, recording) for subject in subjects])
         bodies = yield from within(read_bodies(found, recording.times, regions), 0.25, 0.4)
@@ -85,6 +85,13 @@ def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.typ
         others = [part for other in subjects if other is not subject for part in parts[other]]
         steps = _judge(subject, recording, parts[subject], others, bodies, samples)
         yield from within(steps, 0.4 + 0.6 * number / len(subjects), 0.4 + 0.6 * (number + 1) / len(subjects))
+
+
+def _sample_times(frames: Array, moving: Collection[bpy.types.Object]) -> Array:
+    """Every half frame, and the keys of moving obstacles, where their paths may turn sharply."""
+    times = np.union1d(frames, np.arange(frames[0], frames[-1], 0.5))
+    keys = np.setdiff1d(key_times(moving).clip(frames[0], frames[-1]), times)
+    return np.union1d(times, keys[np.unique(np.round(keys * MOST_KEYS_A_FRAME), return_index=True)[1]])
 
 
 def _judge(

@@ -15,6 +15,7 @@ from ..progress import Progress, Steps
 
 MOST_FRAMES = 20_000
 FRAMES_PER_NOTE = 16
+CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 
 
 class Carrier(NamedTuple):
@@ -54,12 +55,34 @@ def go(time: float) -> None:
 
 @contextmanager
 def frame_kept() -> Iterator[None]:
+    """Goes back to the frame, and to any pose that the user has set there without a key."""
     scene = bpy.context.scene
     frame, subframe = scene.frame_current, scene.frame_subframe
+    animated = (obj for obj in scene.objects if obj.animation_data and not obj.library)
+    holders = [
+        holder
+        for obj in animated
+        if obj.animation_data.action or obj.animation_data.nla_tracks
+        for holder in (obj, *(obj.pose.bones if obj.pose else ()))
+    ]
+    poses = [_pose(holder) for holder in holders]
     try:
         yield
     finally:
         scene.frame_set(frame, subframe=subframe)
+        for holder, pose in zip(holders, poses, strict=True):
+            for name, value in pose - _pose(holder):
+                if name in CHANNELS:
+                    setattr(holder, name, value)
+                else:
+                    holder[name] = value
+                holder.id_data.update_tag(refresh={"OBJECT", "DATA"} if holder != holder.id_data else {"OBJECT"})
+        bpy.context.view_layer.update()
+
+
+def _pose(holder: bpy.types.Object | bpy.types.PoseBone) -> set[tuple[str, object]]:
+    sliders = {(name, value) for name, value in holder.items() if isinstance(value, int | float)}
+    return {*sliders, *((name, getattr(holder, name)[:]) for name in CHANNELS)}
 
 
 def in_scene[T](scene: bpy.types.Scene, steps: Steps[T]) -> Steps[T]:
@@ -117,11 +140,17 @@ def time_dependent() -> dict[bpy.types.Object, bool]:
 def motion_times(objects: Iterable[bpy.types.Object]) -> Array:
     """Every frame of the scene's range and of whatever animates these objects, and their keys between frames."""
     scene = bpy.context.scene
-    keys = [time for block in _influences(objects) for time in _key_times(block)]
+    keys = key_times(objects).tolist()
     first, last = math.floor(min([scene.frame_start, *keys])), math.ceil(max([scene.frame_end, *keys]))
     if last - first > MOST_FRAMES:
         raise BadInput(f"The motion spans {last - first:,} frames ({first} to {last}); the limit is {MOST_FRAMES:,}.")
-    return np.unique(np.round([*range(first, last + 1), *keys], 3)).astype(float)
+    return np.union1d(np.arange(first, last + 1), keys).astype(float)
+
+
+def key_times(objects: Iterable[bpy.types.Object]) -> Array:
+    """Of whatever animates these objects."""
+    found = [times for block in _influences(objects) for times in _key_times(block)]
+    return np.unique(np.concatenate([[], *found]).round(3))
 
 
 def _influences(objects: Iterable[bpy.types.Object]) -> set[bpy.types.ID]:
@@ -143,15 +172,17 @@ def _influences(objects: Iterable[bpy.types.Object]) -> set[bpy.types.ID]:
     return found
 
 
-def _key_times(block: bpy.types.ID) -> Iterator[float]:
+def _key_times(block: bpy.types.ID) -> Iterator[Array]:
     animation = getattr(block, "animation_data", None)
     if not animation:
         return
     if channels := animation.action and action_get_channelbag_for_slot(animation.action, animation.action_slot):
         for curve in channels.fcurves:
             if not curve.mute and len(curve.keyframe_points) > 1:
-                yield from (key.co.x for key in curve.keyframe_points)
+                keys = np.empty(2 * len(curve.keyframe_points), np.float32)
+                curve.keyframe_points.foreach_get("co", keys)
+                yield keys[::2]
     for track in animation.nla_tracks if animation.use_nla else ():
         for strip in track.strips:
             if not (track.mute or strip.mute):
-                yield from (strip.frame_start, strip.frame_end)
+                yield np.array([strip.frame_start, strip.frame_end])

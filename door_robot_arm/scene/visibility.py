@@ -23,17 +23,9 @@ def is_solid(obj: bpy.types.Object) -> bool:
 
 
 def shown_objects() -> set[bpy.types.Object]:
-    """Those seen both in the viewport and in renders. A viewport's local view hides nothing."""
-    scene = bpy.context.scene
-    rendered = set(scene.collection.objects)
-    pending = list(scene.collection.children)
-    while pending:
-        group = pending.pop()
-        if not group.hide_render:
-            rendered.update(group.objects)
-            pending += group.children
+    """Those seen in the viewport, unless their own render switch is off. A viewport's local view hides nothing."""
     with bpy.context.temp_override(area=None, region=None):
-        return {obj for obj in rendered if not obj.hide_render and obj.visible_get()}
+        return {obj for obj in bpy.context.scene.objects if not obj.hide_render and obj.visible_get()}
 
 
 def named(names: Iterable[str]) -> set[bpy.types.Object]:
