@@ -20,7 +20,7 @@ from .surroundings import Thing, rides_with
 
 SCENE, OTHER_ARMS, SELF, CABLES, HIDDEN = "scene", "other arms", "self", "cables", "hidden"
 HOLDING = ("tool", "finger", "fixture")
-CLAMP_PLAY_PER_SIZE = 0.01  # a stretch of cable that moves less against a part is held by it
+CLAMP_PLAY_PER_SIZE = 0.015  # a stretch of cable that moves less against a part is held by it
 BOX_TRIANGLES = np.array([[0, 1, 3], [0, 3, 2], [4, 7, 5], [4, 6, 7], [0, 5, 1], [0, 4, 5]])
 BOX_TRIANGLES = np.vstack([BOX_TRIANGLES, [[2, 3, 7], [2, 7, 6], [0, 2, 6], [0, 6, 4], [1, 7, 3], [1, 5, 7]]])
 
