@@ -39,7 +39,7 @@ def cut(places: Array, blur: float, names: tuple[str, str] | None) -> tuple[Clip
     ends = stops if len(stops) else trip
     farthest = ends[away[ends] >= away[ends].max() - blur]
     opened = int(farthest[0])
-    out = samples[start : opened + 1]
+    out = samples[np.flatnonzero(away[:left] <= blur)[-1] : opened + 1]
     if not home[opened:].any():
         return Clip(CYCLE, cycle), Clip(names[0], out), Clip(names[1], out[::-1])
     leaves = opened + int(np.argmax(apart(places[opened:], places[opened]) > blur)) - 1

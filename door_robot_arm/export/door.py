@@ -9,7 +9,7 @@ import numpy as np
 from ..scene import tags
 from ..scene.timeline import Carrier
 from ..scene.visibility import is_solid, shown_objects
-from .surface import Surface, joined, weights_of
+from .surface import Surface, armature_of, joined, weights_of
 
 
 def door_surfaces(door: Carrier) -> dict[Carrier, Surface]:
@@ -22,7 +22,7 @@ def door_surfaces(door: Carrier) -> dict[Carrier, Surface]:
         obj
         for obj in shown_objects() | {door.obj}
         if is_solid(obj) and tags.OWNER not in obj
-        if moves_with_door(Carrier(obj)) or _armature(obj) == door.obj
+        if moves_with_door(Carrier(obj)) or armature_of(obj) == door.obj
     }
     found: dict[Carrier, list[Surface]] = {}
     for entry in bpy.context.evaluated_depsgraph_get().object_instances:
@@ -35,16 +35,12 @@ def door_surfaces(door: Carrier) -> dict[Carrier, Surface]:
         rendered = next((layer.name for layer in mesh.uv_layers if layer.active_render), "")
         materials = tuple(slot.material and slot.material.original for slot in entry.object.material_slots)
         surface = replace(Surface.read(mesh, {"UVMap": rendered}), materials=materials or (None,)).moved(matrix)
-        armature = None if entry.is_instance else _armature(obj)
+        armature = None if entry.is_instance else armature_of(obj)
         weights = weights_of(mesh, obj, armature) if armature else {}
         for carrier, piece in _by_bone(replace(surface, weights=weights), obj, armature):
             if moves_with_door(carrier) or obj == door.obj:
                 found.setdefault(carrier, []).append(piece)
     return {carrier: joined(found[carrier]) for carrier in sorted(found, key=lambda carrier: carrier.name)}
-
-
-def _armature(obj: bpy.types.Object) -> bpy.types.Object | None:
-    return next((each.object for each in obj.modifiers if each.type == "ARMATURE" and each.show_viewport), None)
 
 
 def _by_bone(

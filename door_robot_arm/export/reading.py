@@ -1,7 +1,7 @@
 """Reads mechanisms into assets. This is all that export does in the user's scene."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 
 import bpy
@@ -9,21 +9,21 @@ import numpy as np
 
 from ..errors import Refusal
 from ..kinematics.frames import Array, transform
-from ..progress import Steps
+from ..progress import Steps, within
 from ..scene import tags
 from ..scene.bodies import tolerance
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism, attached
-from ..scene.timeline import Carrier, frame_kept, go, motion_times, sample
-from .asset import DOOR, MOUNT, ROOT, UV_CHANNELS, Asset, Joint, Piece, Shape
+from ..scene.timeline import Carrier, frame_kept, go, in_scene, motion_times, sample
+from .asset import DOOR, MOUNT, ROOT, Asset, Joint, Piece, Shape
 from .clips import cut
 from .door import door_surfaces
 from .names import plain_name
-from .skeleton import Skeleton, joint_name, pivot_of
-from .surface import Surface, joined, weights_of
+from .part_surfaces import PartSurfaces
+from .skeleton import Skeleton, pivot_of
+from .surface import Surface, armature_of, joined
 
 CLIP_NAMES = {"arm": ("Open", "Close"), "hoist": ("Lower", "Raise")}
-_UV_SOURCES = dict(zip(UV_CHANNELS, (tags.MASK_UV, tags.MASK_UV, tags.TILING_UV), strict=True))
 _MIRROR = np.diag([1.0, -1.0, 1.0])
 _PROBES = np.vstack([np.eye(3), -np.eye(3)])
 
@@ -32,25 +32,42 @@ type Tracks = dict[Carrier, Array]
 
 def read_steps(
     mechanisms: Sequence[Mechanism], versions: Sequence[str], with_door: bool, origin: str
-) -> Steps[list[Asset]]:
-    surfaces: dict[bpy.types.Mesh, Surface] = {}
+) -> Steps[dict[Mechanism, Asset]]:
+    """Each in the current scene if it stands there, or else in its own."""
+    homes: dict[bpy.types.Scene, list[_Reader]] = {}
+    surfaces = PartSurfaces()
     names: list[str] = []
     stems: list[str] = []
-    with frame_kept(), ExitStack() as undo:
-        readers = [_Reader(mechanism, surfaces) for mechanism in mechanisms]
-        undo.enter_context(_evaluated({carrier.obj for reader in readers for carrier in reader.carriers()}))
-        for reader in readers:
-            undo.enter_context(_following(reader.mechanism))
-            if with_door:
-                reader.read_door()
-        frames = np.unique(np.hstack([reader.frames for reader in readers]))
-        tracks = yield from sample([carrier for reader in readers for carrier in reader.carriers()], frames)
-    assets = []
-    for reader in readers:
-        own = {carrier: tracks[carrier][np.isin(frames, reader.frames)] for carrier in reader.carriers()}
-        title = reader.mechanism.name
-        name = plain_name(f"{title} {reader.door.name}" if reader.door else title, names)
-        assets.append(reader.asset(own, name, plain_name(title, stems), versions, origin))
+    for mechanism in mechanisms:
+        door = Carrier(mechanism.door, mechanism.root.get(tags.DOOR_BONE, "")) if mechanism.door else None
+        name = plain_name(f"{mechanism.name} {door.name}" if door else mechanism.name, names)
+        reader = _Reader(mechanism, door, name, plain_name(mechanism.name, stems), surfaces)
+        scenes = mechanism.root.users_scene
+        homes.setdefault(bpy.context.scene if bpy.context.scene in scenes else scenes[0], []).append(reader)
+    assets: dict[Mechanism, Asset] = {}
+    for number, (home, readers) in enumerate(homes.items()):
+        steps = in_scene(home, _read_scene(readers, versions, with_door, origin))
+        assets |= yield from within(steps, number / len(homes), (number + 1) / len(homes))
+    return assets
+
+
+def _read_scene(
+    readers: Sequence["_Reader"], versions: Sequence[str], with_door: bool, origin: str
+) -> Steps[dict[Mechanism, Asset]]:
+    """One pass through the frames serves them all."""
+    with frame_kept():
+        frames = {reader: reader.frames() for reader in readers}
+        for reader in readers if with_door else ():
+            go(frames[reader][0])
+            reader.read_door()
+        carriers = [carrier for reader in readers for carrier in reader.carriers()]
+        times = np.unique(np.hstack([*frames.values()]))
+        with _evaluated({carrier.obj for carrier in carriers}):
+            tracks = yield from sample(carriers, times)
+    assets = {}
+    for reader, own in frames.items():
+        world = {carrier: tracks[carrier][np.isin(times, own)] for carrier in reader.carriers()}
+        assets[reader.mechanism] = reader.asset(world, own, versions, origin)
     return assets
 
 
@@ -67,20 +84,6 @@ def _evaluated(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
         bpy.data.objects.remove(watcher)
 
 
-@contextmanager
-def _following(mechanism: Mechanism) -> Iterator[None]:
-    """A fitted arm that was left in another mode is still exported with its door."""
-    mode = mechanism.root.get(tags.MODE)
-    if not mechanism.door or mode == tags.FOLLOW:
-        yield
-        return
-    mechanism.set_control(tags.MODE, tags.FOLLOW)
-    try:
-        yield
-    finally:
-        mechanism.set_control(tags.MODE, mode)
-
-
 def _stretch(matrix: Array) -> Array:
     """What is left of a matrix without its place and its turn: scale, shear and a mirror."""
     linear = matrix[:3, :3]
@@ -90,30 +93,31 @@ def _stretch(matrix: Array) -> Array:
     return stretch
 
 
-def _armature(obj: bpy.types.Object) -> bpy.types.Object | None:
-    return next((modifier.object for modifier in obj.modifiers if modifier.type == "ARMATURE"), None)
-
-
 class _Reader:
-    def __init__(self, mechanism: Mechanism, surfaces: dict[bpy.types.Mesh, Surface]) -> None:
-        self.mechanism = mechanism
-        self._surfaces = surfaces
-        self.door = Carrier(mechanism.door, mechanism.root.get(tags.DOOR_BONE, "")) if mechanism.door else None
+    def __init__(
+        self, mechanism: Mechanism, door: Carrier | None, name: str, stem: str, surfaces: PartSurfaces
+    ) -> None:
+        self.mechanism, self.door = mechanism, door
+        self._name, self._stem = name, stem
+        self._surface = surfaces.of
         parts = mechanism.parts()
         self._fixtures = [part for part in parts if part[tags.PART] == "fixture" and self.door]
         self._parts = [part for part in parts if part[tags.PART] != "fixture"]
         bones = [
             Carrier(armature, group.name)
             for part in self._parts
-            if (armature := _armature(part))
+            if (armature := armature_of(part))
             for group in part.vertex_groups
             if group.name in armature.pose.bones
         ]
         self._skeleton = Skeleton(mechanism, map(Carrier, self._parts), bones)
         self._door_surfaces: dict[Carrier, Surface] = {}
+
+    def frames(self) -> Array:
+        """The scene's range, and all that the mechanism, its door and the door's handles do outside it."""
         movers = [carrier.obj for carrier in self.carriers()]
         times = motion_times([*movers, *(self.door.obj.children_recursive if self.door else ())])
-        self.frames = np.arange(times[0], times[-1] + 1)
+        return np.arange(int(times[0]), int(times[-1]) + 1)
 
     def carriers(self) -> list[Carrier]:
         beside = [self.door, *map(Carrier, self._fixtures), *self._door_surfaces] if self.door else []
@@ -121,10 +125,9 @@ class _Reader:
 
     def read_door(self) -> None:
         if self.door:
-            go(self.frames[0])
             self._door_surfaces = door_surfaces(self.door)
 
-    def asset(self, world: Tracks, name: str, stem: str, versions: Sequence[str], origin: str) -> Asset:
+    def asset(self, world: Tracks, frames: Array, versions: Sequence[str], origin: str) -> Asset:
         scene, root = bpy.context.scene, world[self._skeleton.root]
         metres = 1.0 if scene.unit_settings.system == "NONE" else scene.unit_settings.scale_length
         place = root[0, :3, 3] * metres if origin == "root" else np.zeros(3)
@@ -151,12 +154,12 @@ class _Reader:
         places = np.hstack([transform(joint.track, _PROBES * reach) for joint in leading])
         unfitted = self.mechanism.kind == "arm" and not self.door
         return Asset(
-            name,
-            stem,
+            self._name,
+            self._stem,
             self.mechanism.kind,
             self.door.name if self.door else None,
             place,
-            self.frames.astype(int),
+            frames,
             scene.render.fps / scene.render.fps_base,
             tuple(joints.values()),
             tuple(pieces),
@@ -193,7 +196,7 @@ class _Reader:
 
     def _piece(self, part: bpy.types.Object, taken: list[str], joints: dict[str, Joint], root: Array) -> Piece:
         rest = root @ self._skeleton.rest(Carrier(part))
-        if _armature(part):
+        if armature_of(part):
             return self._dressed(part, taken, None, rest)
         joint = self._skeleton.joint_of(Carrier(part))
         return self._dressed(part, taken, joint, np.linalg.inv(joints[joint].rest) @ rest)
@@ -208,15 +211,6 @@ class _Reader:
         taken.append(safe_name(part[tags.KEY], taken))
         levels = (Shape(self._surface(part), matrix), *shapes("lod"))
         return Piece(taken[-1], part[tags.PART], joint, levels, tuple(shapes("hull")), part.get(tags.ONLY_IN))
-
-    def _surface(self, obj: bpy.types.Object) -> Surface:
-        if obj.data not in self._surfaces:
-            surface = Surface.read(obj.data, {} if obj[tags.PART] == "hull" else _UV_SOURCES)
-            if armature := _armature(obj):
-                weights = weights_of(obj.data, obj, armature).items()
-                surface = replace(surface, weights={joint_name(Carrier(armature, bone)): row for bone, row in weights})
-            self._surfaces[obj.data] = surface
-        return self._surfaces[obj.data]
 
     def _door_pieces(self, joints: dict[str, Joint], tracks: Tracks, space: Array, blur: float) -> Iterator[Piece]:
         """One piece for the door, and one on a joint of its own for each thing that moves on it."""

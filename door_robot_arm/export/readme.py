@@ -86,7 +86,11 @@ def _asset(asset: Facts, unit: str) -> Iterator[str]:
     yield _table(("File", "Version", "Triangles by LOD"), files)
     yield "### Clips"
     if asset["clips"]:
-        yield f"At {asset['fps']:g} frames a second. The cycle ends as it begins, so it can loop."
+        yield (
+            f"At {asset['fps']:g} frames a second. The cycle ends as it begins, so it can loop."
+            + " Open leads away from the first frame: for a door that begins open, swap it with Close."
+            * bool(asset["door"])
+        )
         yield _table(("Clip", "Frames in Blender", "Seconds"), map(_clip, asset["clips"]))
     else:
         yield "None: nothing of it moves in the Blender scene."

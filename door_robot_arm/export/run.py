@@ -63,12 +63,14 @@ def export_steps(
             report = yield from within(check_steps(mechanisms, curves=False), 0, 0.2)
         _require_passed(report, mechanisms)
         assets = yield from within(read_steps(mechanisms, versions, with_door, origin), 0.2, 0.25)
+        still = (mechanism.name for mechanism, asset in assets.items() if not asset.clips)
+        notes += (f"{name!r} has no clips, since nothing moves it. Key its controls to get some." for name in still)
         maps = yield from within(flatten_steps(mechanisms, quality, texture_size), 0.25, 0.55)
         share, done = 0.45 / (len(engines) * len(assets)), 0.55
         for key in engines:
             preset, written = Preset(BY_KEY[key], work / key, out / key), []
-            for mechanism, asset in zip(mechanisms, assets, strict=True):
-                steps = preset.write_steps(asset, maps[mechanism])
+            for mechanism in mechanisms:
+                steps = preset.write_steps(assets[mechanism], maps[mechanism])
                 written.append((yield from within(steps, done, done := done + share)))
             facts = manifest(preset.engine, written)
             (preset.folder / "export.json").write_text(json.dumps(facts, indent=1), "utf-8")

@@ -109,6 +109,10 @@ def joined(surfaces: Sequence[Surface]) -> Surface:
     )
 
 
+def armature_of(obj: bpy.types.Object) -> bpy.types.Object | None:
+    return next((modifier.object for modifier in obj.modifiers if modifier.type == "ARMATURE"), None)
+
+
 def weights_of(mesh: bpy.types.Mesh, obj: bpy.types.Object, armature: bpy.types.Object) -> dict[str, Array]:
     """Each bone's share of each point, for the bones that have any."""
     table = np.zeros((len(obj.vertex_groups), len(mesh.vertices)), np.float32)
