@@ -47,19 +47,22 @@ def film_parts(mechanism, version, frames):
 
 
 def full_detail(by_node):
-    """By part, from a dict by node name."""
-    return {found[1]: value for name, value in by_node.items() if (found := re.fullmatch(r"(.*)_(mesh|LOD0)", name))}
+    """The points (T, N, 3) of all nodes but hulls and lower levels of detail."""
+    return np.hstack([points for name, points in by_node.items() if not re.search(r"_(hull\d+|LOD[1-9])$", name)])
 
 
-def worst_error(probes, truth):
-    """How far points (T, N, 3) ever stray from the points of `truth` (T, V, 3) that they start nearest to."""
-    assert len(probes) == len(truth)
-    tree = KDTree(truth.shape[1])
-    for index, point in enumerate(truth[0].tolist()):
+def errors(probes, truth):
+    """By part, how far probes (T, N, 3) ever stray from the points of `truth` that they start nearest to."""
+    points = np.hstack([*truth.values()])
+    owners = np.repeat([*truth], [each.shape[1] for each in truth.values()])
+    assert len(probes) == len(points)
+    tree = KDTree(points.shape[1])
+    for index, point in enumerate(points[0].tolist()):
         tree.insert(point, index)
     tree.balance()
-    nearest = [tree.find(point)[1] for point in probes[0].tolist()]
-    return float(np.linalg.norm(probes - truth[:, nearest], axis=-1).max())
+    nearest = np.array([tree.find(point)[1] for point in probes[0].tolist()])
+    strayed = np.linalg.norm(probes - points[:, nearest], axis=-1).max(axis=0)
+    return {str(part): float(strayed[owners[nearest] == part].max()) for part in set(owners[nearest])}
 
 
 def play_in_godot(godot, project, paths, fps):

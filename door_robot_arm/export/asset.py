@@ -52,6 +52,10 @@ class Piece:
     hulls: tuple[Shape, ...] = ()
     version: str | None = None
 
+    def at(self, level: int) -> Shape:
+        """That level of detail, or the lowest that it has."""
+        return self.levels[min(level, len(self.levels) - 1)]
+
 
 @dataclass(frozen=True, eq=False)
 class Clip:

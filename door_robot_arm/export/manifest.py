@@ -87,7 +87,7 @@ def _asset(engine: Engine, written: Written) -> Facts:
 
 def _triangles(pieces: Sequence[Piece]) -> list[int]:
     levels = range(max(len(piece.levels) for piece in pieces))
-    return [sum(piece.levels[: level + 1][-1].surface.triangles for piece in pieces) for level in levels]
+    return [sum(piece.at(level).surface.triangles for piece in pieces) for level in levels]
 
 
 def _joint(engine: Engine, asset: Asset, joint: Joint) -> Facts:

@@ -1,5 +1,6 @@
 """Lays assets out as each engine's files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from .engines import GODOT, UNITY, UNREAL, Engine
 from .formats import write_fbx, write_gltf
 from .materials import FOLDER, Coat, Wardrobe
 from .stage import Stage, hang, skin, staged
+from .surface import Surface, joined
 
 LINKS = "Links"
 
@@ -40,6 +42,7 @@ class Preset:
         self._links: list[tuple[Coat, Piece, str]] = []
 
     def write_steps(self, asset: Asset, maps: Maps) -> Steps[Written]:
+        """Every version has the whole skeleton, so that versions can share it and its clips."""
         yield Progress(f"Writing textures for {self.engine.title}", 0)
         written = Written(asset, self.wardrobe.coat(maps, asset.stem))
         links = [piece for piece in asset.pieces if piece.joint and piece.version in (None, *asset.versions)]
@@ -47,7 +50,8 @@ class Preset:
         for number, version in enumerate(asset.versions):
             file = self._free(f"{self.engine.prefix}{asset.name}", f"_{version}" if version else "")
             yield Progress(f"Writing {file} for {self.engine.title}", share * number / len(asset.versions))
-            self._write_animated(written, version, self.folder / file)
+            write = self._write_scene if self.engine == GODOT else self._write_skinned
+            write(written, version, self.folder / file)
             written.animated[version] = file
         for number, piece in enumerate(links if self.engine == UNREAL else ()):
             file = next((file for coat, other, file in self._links if coat == written.coat and _same(piece, other)), "")
@@ -66,38 +70,46 @@ class Preset:
         self._files.add(name.casefold())
         return name
 
-    def _materials(self, stage: Stage, written: Written, shape: Shape) -> list[bpy.types.Material]:
+    def _add(self, stage: Stage, written: Written, name: str, shape: Shape, role: str | None) -> bpy.types.Object:
         users = [self.wardrobe.users(stage, material, written.asset.stem) for material in shape.surface.materials]
-        return users or [self.wardrobe.baked(stage, written.coat)]
+        return stage.add_mesh(name, shape, users or [self.wardrobe.baked(stage, written.coat)], role)
 
-    def _write_animated(self, written: Written, version: str | None, path: Path) -> None:
-        """Every version has the whole skeleton, so that versions can share it and its clips."""
-        asset, engine = written.asset, self.engine
-        rests = {joint.name: joint.rest for joint in asset.joints}
-        with staged(path.stem, engine.space) as stage:
+    def _write_skinned(self, written: Written, version: str | None, path: Path) -> None:
+        """One skin for the mechanism and one for the door. Unity makes a LOD group of siblings, so they stand alone."""
+        asset = written.asset
+        ours = [piece for piece in asset.pieces_in(version) if piece.role != DOOR]
+        if self.engine == UNITY:
+            levels = range(max(len(piece.levels) for piece in ours))
+            skins = {f"{path.stem}_LOD{level}": _one_skin(asset, ours, level) for level in levels}
+        else:
+            skins = {path.stem: _one_skin(asset, ours, 0)}
+        if door := [piece for piece in asset.pieces if piece.role == DOOR]:
+            skins[f"{DOOR}_mesh"] = _one_skin(asset, door, 0)
+        with staged(path.stem, self.engine.space) as stage:
             armature = stage.add_skeleton(asset)
-            for piece in asset.pieces_in(version):
-                for name, shape in _levels(engine, piece).items():
-                    # Unreal's skeletal mesh is all skin. Elsewhere a rigid link costs less as its bone's child.
-                    place = rests[piece.joint] if piece.joint and engine == UNREAL else None
-                    obj = stage.add_mesh(name, shape, piece.role, self._materials(stage, written, shape), place)
-                    if not piece.joint:
-                        skin(obj, armature, shape.surface.weights)
-                    elif engine == UNREAL:
-                        skin(obj, armature, {piece.joint: np.ones(len(shape.surface.points))})
-                    else:
-                        hang(obj, armature, piece.joint)
-                if engine == GODOT and piece.joint and (piece.hulls or piece.role == DOOR):
+            for name, surface in skins.items():
+                skin(self._add(stage, written, name, Shape(surface, np.eye(4)), None), armature, surface.weights)
+            write_fbx(stage, path, self.engine.up, self.engine.unit)
+
+    def _write_scene(self, written: Written, version: str | None, path: Path) -> None:
+        """A mesh and a body for each part, on its bone. Godot makes its own levels of detail."""
+        with staged(path.stem, self.engine.space) as stage:
+            armature = stage.add_skeleton(written.asset)
+            for piece in written.asset.pieces_in(version):
+                obj = self._add(stage, written, f"{piece.name}_mesh", piece.levels[0], piece.role)
+                if not piece.joint:
+                    skin(obj, armature, piece.levels[0].surface.weights)
+                    continue
+                hang(obj, armature, piece.joint)
+                if piece.hulls or piece.role == DOOR:
                     hang(_add_body(stage, piece), armature, piece.joint)
-            if engine == GODOT:
-                write_gltf(stage, path.with_suffix(".gltf"), FOLDER)
-                godot.pack(path.with_suffix(".gltf"))
-                godot.write_import_settings(path, self._destination / path.name, asset.fps)
-            else:
-                write_fbx(stage, path, engine.up, engine.unit)
+            write_gltf(stage, path.with_suffix(".gltf"), FOLDER)
+        godot.pack(path.with_suffix(".gltf"))
+        godot.write_import_settings(path, self._destination / path.name, written.asset.fps)
 
     def _write_link(self, written: Written, piece: Piece, path: Path) -> None:
         """One part a file, since older importers take only the first mesh's hulls."""
+        path.parent.mkdir(exist_ok=True)
         with staged(path.stem, self.engine.space) as stage:
             group = None
             if len(piece.levels) > 1:
@@ -105,18 +117,23 @@ class Preset:
                 group["fbx_type"] = "LodGroup"
             names = [f"{path.stem}_LOD{level}" for level in range(len(piece.levels))] if group else [path.stem]
             for name, shape in zip(names, piece.levels, strict=True):
-                stage.add_mesh(name, shape, piece.role, self._materials(stage, written, shape)).parent = group
+                self._add(stage, written, name, shape, piece.role).parent = group
             for number, hull in enumerate(piece.hulls):  # outside the group, where each would be a level
-                stage.add_mesh(f"UCX_{names[0]}_{number:02}", hull, "hull", ())
-            path.parent.mkdir(exist_ok=True)
+                stage.add_mesh(f"UCX_{names[0]}_{number:02}", hull, (), "hull")
             write_fbx(stage, path, self.engine.up, self.engine.unit)
 
 
-def _levels(engine: Engine, piece: Piece) -> dict[str, Shape]:
-    """By node name, which is never a bone's. Godot makes its own levels of detail."""
-    if engine == UNITY and len(piece.levels) > 1:
-        return {f"{piece.name}_LOD{level}": shape for level, shape in enumerate(piece.levels)}
-    return {f"{piece.name}_mesh": piece.levels[0]}
+def _one_skin(asset: Asset, pieces: Sequence[Piece], level: int) -> Surface:
+    """At rest in the asset's space, each rigid piece bound wholly to its joint."""
+    rests = {joint.name: joint.rest for joint in asset.joints}
+
+    def placed(piece: Piece) -> Surface:
+        surface, matrix = piece.at(level).surface, piece.at(level).matrix
+        if not piece.joint:
+            return surface.moved(matrix)
+        return replace(surface.moved(rests[piece.joint] @ matrix), weights={piece.joint: np.ones(len(surface.points))})
+
+    return joined([placed(piece) for piece in pieces])
 
 
 def _add_body(stage: Stage, piece: Piece) -> bpy.types.Object:
@@ -124,7 +141,7 @@ def _add_body(stage: Stage, piece: Piece) -> bpy.types.Object:
     body = stage.add(f"{piece.name}_body")
     for number, shape in enumerate(piece.hulls or piece.levels):
         bare = replace(shape, surface=replace(shape.surface, uvs={}, materials=()))
-        obj = stage.add_mesh(f"{piece.name}_hull{number:02}", bare, "hull", ())
+        obj = stage.add_mesh(f"{piece.name}_hull{number:02}", bare, (), "hull")
         obj.parent, obj[godot.SHAPE] = body, "convex" if piece.hulls else "trimesh"
     return body
 

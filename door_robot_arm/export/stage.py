@@ -65,12 +65,11 @@ class Stage:
         return obj
 
     def add_mesh(
-        self, name: str, shape: Shape, role: str, materials: Sequence[bpy.types.Material], place: Array | None = None
+        self, name: str, shape: Shape, materials: Sequence[bpy.types.Material], role: str | None = None
     ) -> bpy.types.Object:
-        """`place` moves it on from its own space."""
-        matrix = self.space @ (shape.matrix if place is None else place @ shape.matrix)
-        obj = self.add(name, self.own(shape.surface.moved(matrix).to_mesh(name), name))
-        obj[tags.PART] = role
+        obj = self.add(name, self.own(shape.surface.moved(self.space @ shape.matrix).to_mesh(name), name))
+        if role:
+            obj[tags.PART] = role
         for material in materials:
             obj.data.materials.append(material)
         return obj
@@ -95,6 +94,9 @@ class Stage:
                 setattr(posed, channel, values[0])
                 if np.ptp(values, axis=0).max() > _NOISE * (np.abs(self.space).max() if channel == "location" else 1):
                     curves |= {(posed.path_from_id(channel), index): each for index, each in enumerate(values.T)}
+        for piece in asset.pieces:
+            if piece.name == piece.joint:
+                armature.pose.bones[piece.name][tags.PART] = piece.role
         for clip in reversed(asset.clips):  # the cycle on top, so that it sets the pose
             self._add_clip(armature, clip, curves)
         return armature

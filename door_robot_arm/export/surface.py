@@ -1,5 +1,6 @@
 """A mesh as arrays, so that it can be moved, cut and joined without touching the user's own."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -94,10 +95,14 @@ class Surface:
 
 
 def joined(surfaces: Sequence[Surface]) -> Surface:
-    """Of surfaces with the same UV channels and materials of their own."""
+    """Of surfaces with the same UV channels."""
     materials = tuple(dict.fromkeys(material for surface in surfaces for material in surface.materials))
     starts = np.cumsum([0, *(len(surface.points) for surface in surfaces[:-1])])
-    slots = (np.take([*map(materials.index, each.materials)], each.slots, mode="clip") for each in surfaces)
+    slots = (np.take([*map(materials.index, each.materials)] or [0], each.slots, mode="clip") for each in surfaces)
+    weights: dict[str, Array] = defaultdict(lambda: np.zeros(starts[-1] + len(surfaces[-1].points), np.float32))
+    for surface, start in zip(surfaces, starts, strict=True):
+        for joint, shares in surface.weights.items():
+            weights[joint][start : start + len(shares)] = shares
     return Surface(
         np.vstack([surface.points for surface in surfaces]),
         np.hstack([surface.sizes for surface in surfaces]),
@@ -106,6 +111,7 @@ def joined(surfaces: Sequence[Surface]) -> Surface:
         {name: np.vstack([surface.uvs[name] for surface in surfaces]) for name in surfaces[0].uvs},
         np.hstack([*slots]),
         materials,
+        dict(weights),
     )
 
 
