@@ -127,11 +127,11 @@ def fit(
     requests: Sequence[Request] = (),
     design: Design | None = None,
     look: Look | None = None,
-    version: str = "A",
+    version: str | None = None,
     arm: Mechanism | None = None,
 ) -> Steps[Fitted]:
     """An arm for each request, or for each door that is detected. `arm` is a built or appended one to bind."""
-    return fit_steps(requests or [Request()], design or Design(), look or Look(), version, arm)
+    return fit_steps(requests or [Request()], design, look, version, arm)
 
 
 @Job

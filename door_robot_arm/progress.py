@@ -34,3 +34,9 @@ def within[T](steps: Steps[T], start: float, end: float) -> Steps[T]:
             except StopIteration as done:
                 return done.value
             yield Progress(note.text, start + (end - start) * note.fraction)
+
+
+def nth[T](steps: Steps[T], number: int, count: int, start: float = 0, end: float = 1) -> Steps[T]:
+    """The same steps as one of `count` equal pieces of a stretch."""
+    piece = (end - start) / count
+    return within(steps, start + number * piece, start + (number + 1) * piece)

@@ -27,23 +27,30 @@ def build(
     version: str = "A",
     scene: bpy.types.Scene | None = None,
     location: Vector = (0.0, 0.0, 0.0),
+    name: str = NAME,
 ) -> Mechanism:
     """An arm in Manual mode on its own floor rail, whose posts stand at `location`."""
     design = design or Design()
-    arm = erect(design, look or Look(), version, OWN_RAIL.scaled(design.size), scene or bpy.context.scene)
+    arm = erect(design, look or Look(), version, OWN_RAIL.scaled(design.size), scene or bpy.context.scene, None, name)
     arm.root.location = (location[0], location[1], location[2] + OWN_RAIL_HEIGHT * design.size)
     bpy.context.view_layer.update()
     return arm
 
 
 def erect(
-    design: Design, look: Look, version: str, track: Track, scene: bpy.types.Scene, seat: Seat | None = None
+    design: Design,
+    look: Look,
+    version: str,
+    track: Track,
+    scene: bpy.types.Scene,
+    seat: Seat | None = None,
+    name: str = NAME,
 ) -> Mechanism:
     """An arm at the origin, bound to no door."""
     require_choice("version", version, VERSIONS)
     model = build_model(design, track, seat)
     record = {"size": design.size, "design": asdict(design), "look": asdict(look), "track": asdict(track)}
-    with assemble(model, NAME, "arm", record, scene) as assembly:
+    with assemble(model, name, "arm", record, scene) as assembly:
         arm = assembly.mechanism
         travel = track.travel(design.size)
         add_controls(arm.root, travel)

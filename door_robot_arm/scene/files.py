@@ -63,11 +63,11 @@ def _reason(error: RuntimeError) -> str:
     return lines[-1].removeprefix("Error: ").rpartition(": ")[2].rstrip(". ")
 
 
-def save_blend(path: Path, *, portable: bool = False) -> None:
+def save_blend(path: Path, *, portable: bool = False, only: set[bpy.types.Scene] | None = None) -> None:
     """Writes a copy of the open file, whole or not at all, with no .blend1.
 
     A portable file may move with its folder: its images are copied into `textures` there, and its other links are
-    absolute.
+    absolute. With `only`, it holds those scenes and what they use.
     """
     path = path.absolute()
     if path.suffix.lower() != ".blend":
@@ -78,7 +78,10 @@ def save_blend(path: Path, *, portable: bool = False) -> None:
         preferences.filepaths.save_version = 0
         try:
             # Blender writes a temporary file and renames it.
-            bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=True, relative_remap=not portable)
+            if only:
+                bpy.data.libraries.write(str(path), only, path_remap="NONE" if portable else "RELATIVE", compress=True)
+            else:
+                bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=True, relative_remap=not portable)
         except RuntimeError as error:
             raise BadInput(f"Can't write {path}: {_reason(error)}.") from None
         finally:

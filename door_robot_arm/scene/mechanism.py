@@ -60,6 +60,12 @@ class Mechanism:
     def collections(self) -> list[bpy.types.Collection]:
         return [group for group in bpy.data.collections if group.get(tags.OWNER) == self.root]
 
+    @property
+    def collection(self) -> bpy.types.Collection:
+        """Its own, or, if the user has deleted that, the one that holds its root."""
+        own = (group for group in self.collections() if group[tags.KEY] == "root")
+        return next(own, None) or self.root.users_collection[0]
+
     def keyed(self) -> dict[str, bpy.types.Object]:
         """Parts and rig helpers by key, without hulls and LODs. Of a duplicated part, the first by name."""
         return {obj[tags.KEY]: obj for obj in reversed(self.objects()) if obj.get(tags.PART) not in ("hull", "lod")}

@@ -1,0 +1,79 @@
+"""Ties an arm to its door and its rail. Places are kept in those objects' own spaces, so they hold in any file."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..kinematics.arm import Gearing
+from ..kinematics.frames import Array
+from ..rig.arm import drive_solver, show_in_version
+from ..scene import tags
+from ..scene.assembly import add_object
+from ..scene.mechanism import Mechanism
+from ..scene.timeline import Carrier
+from .build import design_of
+
+
+@dataclass(frozen=True, eq=False)
+class Binding:
+    door: Carrier
+    base: Carrier | None  # what the root hangs from
+    rail: bpy.types.Object | None  # the user's
+    root: Array  # in the base's space
+    grip: Array  # in the door's space
+    gearing: Gearing
+    branch: int
+    bed: Array  # the terms of the surface under the fixtures
+
+
+def bind(arm: Mechanism, binding: Binding) -> None:
+    root, design, parts = arm.root, design_of(arm), arm.keyed()
+    target = parts.get("target") or add_object(arm, "target")
+    reader = parts.get("reader") or add_object(arm, "reader")
+    to_wrist = np.array(Matrix.Translation((-design.dimensions.tool * design.size, 0, 0)))
+    _hang(root, binding.base, binding.root)
+    _hang(target, binding.door, binding.grip @ to_wrist)
+    (reader.constraints or [reader.constraints.new("COPY_TRANSFORMS")])[0].target = target
+    for fixture in (obj for obj in arm.parts() if obj[tags.PART] == "fixture"):
+        _hang(fixture, binding.door, binding.grip)
+        show_in_version(root, fixture)
+    drive_solver(root, parts["solver"], design, binding.gearing, binding.branch, reader)
+    root[tags.DOOR], root[tags.DOOR_BONE] = binding.door
+    root.pop(tags.RAIL, None)
+    if binding.rail:
+        root[tags.RAIL] = binding.rail
+    placement: dict[str, Any] = {"gearing": binding.gearing, "branch": binding.branch}
+    arm.remember(placement=placement | {name: getattr(binding, name).tolist() for name in ("root", "grip", "bed")})
+    arm.set_control(tags.MODE, tags.FOLLOW)
+
+
+def binding_of(arm: Mechanism) -> Binding | None:
+    """None for an arm that was never fitted, or whose door is gone."""
+    stored = arm.record.get("placement")
+    if not stored or not arm.door:
+        return None
+    offset, gain, limit = stored["gearing"]
+    return Binding(
+        Carrier(arm.door, arm.root[tags.DOOR_BONE]),
+        Carrier(arm.root).parent(),
+        arm.rail,
+        np.array(stored["root"]),
+        np.array(stored["grip"]),
+        Gearing(offset, tuple(gain), limit),
+        stored["branch"],
+        np.array(stored["bed"]),
+    )
+
+
+def _hang(obj: bpy.types.Object, carrier: Carrier | None, place: Array) -> None:
+    """The place goes in the parent inverse, which undoes any scale or mirror, and leaves the object's channels 0."""
+    matrix = Matrix(place.tolist())
+    obj.parent = carrier.obj if carrier else None
+    obj.parent_type, obj.parent_bone = ("BONE", carrier.bone) if carrier and carrier.bone else ("OBJECT", "")
+    if carrier and carrier.bone:
+        bone = carrier.obj.data.bones[carrier.bone]
+        matrix = (bone.matrix_local if bone.use_relative_parent else Matrix.Translation((0, -bone.length, 0))) @ matrix
+    obj.matrix_parent_inverse, obj.matrix_basis = (matrix, Matrix()) if carrier else (Matrix(), matrix)

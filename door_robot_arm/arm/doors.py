@@ -1,0 +1,119 @@
+"""Finds doors in the scene: by name, or by what moves like one."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ..errors import BadInput, suggestion
+from ..fit.geometry import area_vectors, plate_box
+from ..fit.site import span_of
+from ..kinematics.frames import Array, transform
+from ..progress import Steps, within
+from ..scene import tags
+from ..scene.bodies import Body, corners, joined, read_bodies, tolerance
+from ..scene.timeline import Carrier, motion_times, sample, time_dependent
+from ..scene.visibility import obstacles
+
+EVERYWHERE = np.array([[-np.inf] * 3, [np.inf] * 3])
+MOST_SAMPLES = 400  # of the timeline, to tell what moves
+THICKEST, NARROWEST = 0.45, 0.12  # a door's thickness against its width, and its width against its length
+LEAST_FILL = 0.3  # of its outline
+WIDEST_TURN = np.radians(176)  # what turns further is a fan or a wheel
+LONGEST_STROKE = 5  # spans; what goes further is a vehicle
+
+
+@dataclass(frozen=True)
+class Moving:
+    """Surfaces that move as one."""
+
+    carrier: Carrier
+    span: float
+    is_door_like: bool
+
+
+def object_named(name: str, what: str) -> bpy.types.Object:
+    own = {obj.name: obj for obj in bpy.context.scene.objects if tags.OWNER not in obj}
+    if name not in own:
+        raise BadInput(f"The scene has no {what} named {name!r}.{suggestion(name, own)}")
+    return own[name]
+
+
+def carrier_named(name: str) -> Carrier:
+    """An object, or "Armature:Bone". Either name may itself hold a colon."""
+    objects = bpy.context.scene.objects
+    for colon in (index for index, character in enumerate(name) if character == ":" and name not in objects):
+        rig, bone = objects.get(name[:colon]), name[colon + 1 :]
+        if rig and rig.pose:
+            if bone not in rig.pose.bones:
+                raise BadInput(f"{rig.name!r} has no bone named {bone!r}.{suggestion(bone, rig.pose.bones.keys())}")
+            return Carrier(rig, bone)
+    return Carrier(object_named(name, "door"))
+
+
+def family(carrier: Carrier) -> set[bpy.types.Object]:
+    """The objects that may have surfaces on it: its descendants, and what its bones deform."""
+    found = {carrier.obj, *carrier.obj.children_recursive}
+    for obj in bpy.context.scene.objects if any(obj.pose for obj in found) else ():
+        if any(modifier.type == "ARMATURE" and modifier.object in found for modifier in obj.modifiers):
+            found.add(obj)
+    return {obj for obj in found if tags.OWNER not in obj}
+
+
+def move_alike(one: Array | None, other: Array | None, points: Array) -> bool:
+    """Whether two motions (T, 4, 4) take these points to the same places. None stands still."""
+    box = corners(np.array([points.min(axis=0), points.max(axis=0)]))
+    here, there = (box if motions is None else transform(motions, box) for motions in (one, other))
+    return bool(np.abs(here - there).max() < 4 * tolerance(np.append(here, there)))
+
+
+def motions_of(track: Array) -> Array:
+    return track @ np.linalg.pinv(track[0])
+
+
+def find_moving(among: Collection[bpy.types.Object], include: Collection[bpy.types.Object] = ()) -> Steps[list[Moving]]:
+    """The largest first. A handle that moves on a door is part of that door."""
+    animated = time_dependent().keys() & among
+    times = motion_times(animated)
+    times = np.unique(times[np.linspace(0, len(times) - 1, MOST_SAMPLES).astype(int)])
+    with obstacles(set(bpy.context.scene.objects) - animated - set(include), include) as found:
+        bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0, 0.7)
+        bodies = [body for body in bodies if body.motions is not None and body.shapes is None]
+        tracks = yield from within(sample({c for body in bodies for c in body.carrier.lineage()}, times), 0.7, 1)
+    motions = {carrier: motions_of(track) for carrier, track in tracks.items() if np.isfinite(track).all()}
+    groups: dict[Carrier, list[Body]] = {}
+    for body in bodies:
+        top = body.carrier
+        while (above := top.parent()) and move_alike(motions.get(above), body.motions, body.points):
+            top = above
+        if not move_alike(None, body.motions, body.points):
+            groups.setdefault(top, []).append(body)
+
+    def parent_motions(top: Carrier) -> Array | None:
+        return next((motions[above] for above in top.lineage() if above != top and above in groups), None)
+
+    moving = {top: _describe(top, group, parent_motions(top)) for top, group in groups.items()}
+    on_doors = {
+        top
+        for top in moving
+        for above in top.lineage()
+        if above != top and above in moving and moving[above].is_door_like
+    }
+    found_doors = (each for top, each in moving.items() if top not in on_doors and each.span > 0)
+    return sorted(found_doors, key=lambda each: (-round(each.span, 3), each.carrier.name))
+
+
+def _describe(top: Carrier, group: Sequence[Body], against: Array | None) -> Moving:
+    points, faces = joined([(body.points, body.triangles) for body in group])
+    frame, half = plate_box(points[faces])
+    span = span_of(half)
+    thin, middle, longest = np.sort(half)
+    fill = np.abs(area_vectors(points[faces]) @ frame[:3, 0]).sum() / max(span * span, 1e-30)
+    motions = np.linalg.pinv(np.eye(4) if against is None else against) @ np.asarray(group[0].motions)
+    turn = np.arccos(np.clip((np.trace(motions[:, :3, :3], axis1=1, axis2=2) - 1) / 2, -1, 1)).max()
+    stroke = np.linalg.norm(np.ptp(motions @ frame[:, 3], axis=0))
+    is_plate = thin <= THICKEST * middle and middle >= NARROWEST * longest and fill >= LEAST_FILL
+    # The door is the lowest carrier that holds all of it: the leaf, not its hinge.
+    shared = (carrier for carrier in group[0].carrier.lineage() if all(body.belongs_to(carrier) for body in group))
+    return Moving(next(shared, top), span, bool(is_plate and turn < WIDEST_TURN and stroke < LONGEST_STROKE * span))

@@ -1,0 +1,149 @@
+"""From what the user asked for to the doors that get arms, each with the arm that it has or is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import bpy
+import numpy as np
+
+from ..design import Dimensions
+from ..errors import BadInput
+from ..fit.bars import likely_rails
+from ..fit.request import Request
+from ..kinematics.frames import transform
+from ..progress import Steps, nth, within
+from ..scene import tags
+from ..scene.mechanism import Mechanism, mechanisms
+from ..scene.timeline import Carrier, go, time_dependent
+from ..scene.visibility import is_solid, named, require_names
+from .context import original, spare_copies
+from .doors import Moving, carrier_named, family, find_moving
+from .survey import shared_times, survey
+
+MOST_DOORS_GUESSED = 4  # without rails to go by
+MOST_DOORS_SURVEYED = 32
+SIMILAR, MINOR = 0.6, 0.4  # of the largest door's span
+MOST_LISTED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    door: Carrier
+    request: Request  # with its grip in the door's own space
+    old: Mechanism | None
+
+    @property
+    def is_appended(self) -> bool:
+        """Whether the old arm still follows a copy of a door, which came with it from another file."""
+        copy = self.old.door if self.old else None
+        return bool(copy and copy != self.door.obj and (tags.CONTEXT in copy or copy.library_weak_reference))
+
+
+def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str]) -> Steps[list[Job]]:
+    now = bpy.context.scene.frame_current_final
+    jobs: list[Job] = []
+    for request in requests:
+        require_names((*request.ignore, *request.include))
+        rail = bpy.context.scene.objects.get(request.rail)
+        request = replace(request, rail=(original(rail) or rail).name) if rail else request
+        if request.door:
+            doors = [(yield from _resolved(_carrier(request.door), request))]
+        elif homes := [door for door in _awaited() if door not in (job.door for job in jobs)]:
+            doors = homes
+        else:
+            doors = yield from _detect(request, [job.door for job in jobs], notes)
+        go(now)  # where the grip point was given
+        if request.grip and not request.door:
+            doors = [min(doors, key=lambda door: np.linalg.norm(door.matrix()[:3, 3] - request.grip))]
+        jobs += [Job(door, _on_door(request, door), _arm_of(door)) for door in doors]
+    if len({job.door for job in jobs}) < len(jobs):
+        raise BadInput("A door is named twice. Each door takes one arm.")
+    if arm and arm not in (job.old for job in jobs):
+        free = next((job for job in jobs if not job.old), None)
+        if not free:
+            raise BadInput(f"{jobs[0].door.name!r} already has an arm. Refit or remove that one.")
+        jobs[jobs.index(free)] = replace(free, old=arm)
+    return jobs
+
+
+def _carrier(name: str) -> Carrier:
+    door = carrier_named(name)
+    return Carrier(original(door.obj) or door.obj, door.bone)
+
+
+def _on_door(request: Request, door: Carrier) -> Request:
+    if not request.grip:
+        return replace(request, door=door.name)
+    x, y, z = transform(np.linalg.pinv(door.matrix()), np.array([request.grip]))[0].tolist()
+    return replace(request, door=door.name, grip=(x, y, z))
+
+
+def _arm_of(door: Carrier) -> Mechanism | None:
+    for arm in mechanisms(bpy.context.scene.objects, "arm"):
+        if arm.door and Carrier(original(arm.door) or arm.door, arm.root[tags.DOOR_BONE]) == door:
+            return arm
+    return None
+
+
+def _awaited() -> list[Carrier]:
+    """This file's own doors that appended arms were made for."""
+    homes = ((arm, arm.door and original(arm.door)) for arm in mechanisms(bpy.context.scene.objects, "arm"))
+    return list(dict.fromkeys(Carrier(home, arm.root[tags.DOOR_BONE]) for arm, home in homes if home))
+
+
+def _resolved(door: Carrier, request: Request) -> Steps[Carrier]:
+    """A named mesh or parent that doesn't itself move stands for the one leaf in it that does."""
+    is_skinned = any(modifier.type == "ARMATURE" for modifier in door.obj.modifiers)
+    if door.bone or (door.obj in time_dependent() and not is_skinned and not door.obj.pose):
+        return door
+    moving = yield from find_moving(family(door), named(request.include))
+    if not moving or (is_solid(door.obj) and not is_skinned):  # then what moves on it is only its handle
+        return door
+    if len(moving) > 1:
+        raise BadInput(f"{door.name!r} holds several moving parts. Name one with --door: {_listed(moving)}.")
+    return moving[0].carrier
+
+
+def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Steps[list[Carrier]]:
+    absent = spare_copies() | {obj for obj in bpy.context.scene.objects if tags.OWNER in obj}
+    among = set(bpy.context.scene.objects) - absent - named(request.ignore)
+    moving = yield from within(find_moving(among, named(request.include)), 0, 0.5)
+    moving = [each for each in moving if each.carrier not in taken]
+    found = [each for each in moving if each.is_door_like] or moving
+    found = [each for each in found if tags.CONTEXT not in each.carrier.obj] or found
+    if not found:
+        raise BadInput("Nothing visible in the scene moves. Animate a door, then fit.")
+    chosen = found
+    if len(found) > 1:
+        railed = yield from within(_with_rails(found[:MOST_DOORS_SURVEYED], request, absent), 0.5, 1)
+        chosen = [each for each in railed or found if each.span >= MINOR * (railed or found)[0].span]
+        if not railed and (len(chosen) > MOST_DOORS_GUESSED or chosen[-1].span < SIMILAR * chosen[0].span):
+            raise BadInput(f"Several things move like doors. Name yours with --door: {_listed(found)}.")
+    if left := [each for each in found if each not in chosen]:
+        notes.append(
+            f"Left without an arm, as smaller or with no rail: {_listed(left)}. Name one with --door to fit it."
+        )
+    return [each.carrier for each in chosen]
+
+
+def _with_rails(found: Sequence[Moving], request: Request, absent: set[bpy.types.Object]) -> Steps[list[Moving]]:
+    """Those that have a rail beside them; or, if one is named, those that it most likely serves."""
+    if request.build_rail:
+        return []
+    times = yield from within(shared_times([each.carrier for each in found]), 0, 0)
+    plain = Request(ignore=request.ignore, include=request.include)
+    doubts: dict[Moving, float] = {}
+    for number, each in enumerate(found):
+        steps = survey(each.carrier, plain, Dimensions(), times, absent)
+        try:
+            site = (yield from nth(steps, number, len(found))).task.site
+        except BadInput:  # it moves only with what it is built into
+            continue
+        rails = [doubt for bar, doubt in likely_rails(site) if request.rail in ("", bar.name)]
+        doubts |= {each: rails[0]} if rails else {}
+    return [each for each, doubt in doubts.items() if not request.rail or doubt < 0.1 + min(doubts.values())]
+
+
+def _listed(moving: Sequence[Moving]) -> str:
+    more = f" and {len(moving) - MOST_LISTED} more" * (len(moving) > MOST_LISTED)
+    return ", ".join(repr(each.carrier.name) for each in moving[:MOST_LISTED]) + more

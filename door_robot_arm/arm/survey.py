@@ -1,0 +1,161 @@
+"""Reads a door and its surroundings from the scene, for the search."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import bpy
+import numpy as np
+
+from ..design import Dimensions
+from ..errors import BadInput
+from ..fit.geometry import area, inverse, plate_box, rigid
+from ..fit.request import Request
+from ..fit.site import RAIL_SEARCH_SPANS, Site, Solid, span_of
+from ..fit.task import Task
+from ..kinematics.frames import Array, transform
+from ..progress import Steps, within
+from ..scene import tags
+from ..scene.bodies import Body, corners, joined, read_bodies
+from ..scene.timeline import Carrier, motion_times, sample
+from ..scene.visibility import named, obstacles, require_names
+from .doors import EVERYWHERE, family, motions_of, move_alike, object_named
+
+FEWEST_STEPS = 24  # of a door's stroke; a quicker door is sampled between its frames
+ARM_REACH = 4.5  # for the size
+# What a door moves against is a parent that carries this many times its area, or far more if it carries the door too.
+SHIP_AREA, SHIP_AREA_WITH_DOOR = 4, 30
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """With matrices at the first time, to turn the search's results into places on the user's objects."""
+
+    task: Task
+    door: Carrier
+    carriers: dict[str | None, Carrier | None]  # by solid; under None, what an arm on the ground plane hangs from
+    starts: dict[Carrier, Array]
+
+
+def shared_times(doors: Sequence[Carrier]) -> Steps[Array]:
+    times = motion_times(door.obj for door in doors)
+    tracks = yield from sample(doors, times)
+    between = [times]
+    for door, track in tracks.items():
+        if not np.isfinite(track).all() or np.linalg.matrix_rank(track[0]) < 4:
+            raise BadInput(f"{door.name!r} has a zero scale, or a position that is not a number.")
+        steps = np.flatnonzero(np.diff(track, axis=0).any(axis=(1, 2)))
+        parts = -(-FEWEST_STEPS // max(len(steps), 1))
+        between += [np.linspace(times[step], times[step + 1], parts + 1) for step in steps if parts > 1]
+    return np.unique(np.concatenate(between).round(3))
+
+
+def survey(
+    door: Carrier, request: Request, dimensions: Dimensions, times: Array, absent: Collection[bpy.types.Object]
+) -> Steps[Survey]:
+    """`request.grip` is here in the door's own space."""
+    require_names((*request.ignore, *request.include))
+    scene, include = set(bpy.context.scene.objects), named(request.include)
+    rail = object_named(request.rail, "rail") if request.rail else None
+    needed = family(door) | (family(Carrier(rail)) if rail else set())
+    with obstacles(scene - needed, include) as found:
+        bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0, 0.2)
+    tracks = yield from within(sample(door.lineage(), times), 0.2, 0.3)
+    lineage = {carrier: motions_of(track) for carrier, track in tracks.items()}
+    region = _region(_leaf(door, bodies, lineage[door]), _rail_bodies(rail, door, bodies), request)
+
+    cables = {obj for obj in scene if obj.get(tags.PART) == "cable"}  # slow to read; the check sees them
+    ignored = {obj for obj in named(request.ignore) if obj != rail and obj != door.obj}
+    with obstacles({*absent, *cables, *ignored}, include) as found:
+        bodies = yield from within(read_bodies(found, times, region), 0.3, 1)
+    leaf, rails = _leaf(door, bodies, lineage[door]), _rail_bodies(rail, door, bodies)
+    points, faces = joined([(body.points, body.triangles) for body in leaf])
+    others = [body for body in bodies if body not in leaf and body not in rails]
+    reference = rails[0].motions if rails else _ship(door, lineage, others, points, area(points[faces]))
+    if move_alike(reference, lineage[door], points):
+        against = f" against {rail.name!r}" if rail and reference is not None else ""
+        raise BadInput(f"{door.name!r} never moves{against}. Animate it, then fit.")
+
+    undo = np.tile(np.eye(4), (len(times), 1, 1)) if reference is None else inverse(_made_rigid(reference))
+    solids = [_solid(body, reference, undo) for body in others]
+    if rail:
+        solids.append(Solid(rail.name, *joined([(body.points, body.triangles) for body in rails])))
+    site = Site(
+        times, Solid(door.name, points, faces), undo @ _made_rigid(lineage[door], points), inverse(undo), tuple(solids)
+    )
+    grip = request.grip and transform(tracks[door][0], np.array([request.grip]))[0]
+    task = Task(site, dimensions, request.rail or None, request.build_rail, request.clearance, request.size)
+    still = (carrier for carrier, motions in lineage.items() if move_alike(reference, motions, points))
+    # Our own objects come and go, so nothing is hung from them.
+    theirs = [body for body in (*others, *rails[:1]) if tags.OWNER not in body.obj]
+    carriers: dict[str | None, Carrier | None] = {body.name: body.carrier for body in theirs} | {
+        None: next(still, None)
+    }
+    starts = {body.carrier: body.start for body in theirs} | {carrier: track[0] for carrier, track in tracks.items()}
+    if rail and rail.name not in carriers:
+        carriers[rail.name] = rails[0].carrier
+    return Survey(replace(task, grip=grip, elbow=request.elbow), door, carriers, starts)
+
+
+def _made_rigid(motions: Array, points: Array | None = None) -> Array:
+    """Without the stretch that single precision leaves in them, and exact at the middle of the points."""
+    middle = np.append(np.zeros(3) if points is None else points.mean(axis=0), 1)
+    exact = rigid(motions[:, :3, 0], motions[:, :3, 2], np.zeros(3))
+    exact[:, :3, 3] = ((motions - exact) @ middle)[:, :3]
+    return exact
+
+
+def _leaf(door: Carrier, bodies: Sequence[Body], motions: Array) -> list[Body]:
+    """The surfaces that the door carries rigidly."""
+    own = [body for body in bodies if body.belongs_to(door)]
+    leaf = [body for body in own if body.shapes is None and move_alike(body.motions, motions, body.points)]
+    if sum(area(body.points[body.triangles]) for body in leaf) > 0:
+        return leaf
+    if any(body.shapes is not None or body.motions is not None for body in own):
+        raise BadInput(f"{door.name!r} bends or changes size as it moves. An arm needs a rigid door.")
+    raise BadInput(f"{door.name!r} has no visible faces to grip. Unhide it, or name the door's mesh.")
+
+
+def _rail_bodies(rail: bpy.types.Object | None, door: Carrier, bodies: Sequence[Body]) -> list[Body]:
+    """Its own surface, or else that of its children."""
+    if not rail:
+        return []
+    if door in Carrier(rail).lineage():
+        raise BadInput(f"{rail.name!r} is part of the door {door.name!r}, so it can't be its rail.")
+    under = [body for body in bodies if body.belongs_to(Carrier(rail)) and not body.belongs_to(door)]
+    found = [body for body in under if body.obj == rail] or under
+    if not found or any(body.shapes is not None for body in found) or not area(found[0].points[found[0].triangles]):
+        raise BadInput(f"The rail {rail.name!r} has no visible, rigid faces.")
+    return [body for body in found if move_alike(body.motions, found[0].motions, body.points)]
+
+
+def _region(leaf: Sequence[Body], rails: Sequence[Body], request: Request) -> Array:
+    points, faces = joined([(body.points, body.triangles) for body in leaf])
+    span = span_of(plate_box(points[faces])[1])
+    swept = []
+    for body in (*leaf, *rails):
+        box = corners(np.array([body.points.min(axis=0), body.points.max(axis=0)]))
+        swept.append(box if body.motions is None else transform(body.motions, box).reshape(-1, 3))
+    reach = max(RAIL_SEARCH_SPANS * span, ARM_REACH * (request.size or 0)) + (request.clearance or 0)
+    return np.array([np.vstack(swept).min(axis=0) - reach, np.vstack(swept).max(axis=0) + reach])
+
+
+def _ship(
+    door: Carrier, lineage: dict[Carrier, Array], others: Sequence[Body], points: Array, door_area: float
+) -> Array | None:
+    """The motion of whatever the door is built into, if that moves."""
+    for carrier, motions in lineage.items():
+        if carrier != door and not move_alike(None, motions, points):
+            riders = (b for b in others if b.belongs_to(carrier) and move_alike(b.motions, motions, b.points))
+            needed = SHIP_AREA_WITH_DOOR if move_alike(motions, lineage[door], points) else SHIP_AREA
+            if sum(area(body.points[body.triangles]) for body in riders) > needed * door_area:
+                return motions
+    return None
+
+
+def _solid(body: Body, reference: Array | None, undo: Array) -> Solid:
+    if body.shapes is not None:
+        return Solid(body.name, body.points, body.triangles, None if reference is None else undo, body.shapes)
+    if body.motions is reference or move_alike(body.motions, reference, body.points):
+        return Solid(body.name, body.points, body.triangles)
+    motions = undo if body.motions is None else undo @ _made_rigid(body.motions, body.points)
+    return Solid(body.name, body.points, body.triangles, motions)

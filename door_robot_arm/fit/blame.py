@@ -1,0 +1,92 @@
+"""Says why nothing fits, from the best of the placements that failed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..check.report import at_frame, length
+from ..kinematics.frames import transform
+from ..kinematics.skeleton import FIXTURE_RADIUS
+from . import posture, room
+from .mounts import END_ROOM, RailFace
+from .placement import Placements
+from .proxies import spheres
+from .search import Search, Trial
+
+MOST_NAMED = 12
+FLAWS = {
+    "singular": "its wrist would lock straight or pass over its own base",
+    "speed": "a joint would have to whip round",
+    "elbow side": "its elbow can't be on the side that was asked for",
+}
+
+
+def explain(searches: Sequence[Search]) -> str:
+    task = searches[0].task
+    door, rail = task.site.door.name, searches[0].mounts[0].name if searches[0].candidates.on_rail else None
+    trial = searches[0].trial(task.site.key_times(24), "medium")
+    tried = [(search, search.candidates.place(search.seeds)) for search in searches]
+    able = [(search, best[search.score(best, trial, -np.inf).can_follow]) for search, best in tried]
+    blockers: dict[str, float] = {}
+    for search, best in able:
+        blockers = _blockers(search, best, trial) | blockers
+
+    advice = []
+    if blockers:
+        named = [f"{name!r} {at_frame(frame)}" for name, frame in list(blockers.items())[:MOST_NAMED]]
+        more = f", and {len(blockers) - MOST_NAMED} more" * (len(blockers) > MOST_NAMED)
+        reason = f"Wherever it can reach from, it is blocked by {', '.join(named)}{more}."
+        advice += ["move what blocks it, or leave that out with --ignore", "ask for less --clearance"]
+    elif any(len(best) for _, best in able):
+        reason = "No surface near it has room for a rail." if rail is None else "The arm would hit its own rail."
+        advice.append("clear some floor, wall or ceiling near the door")
+    else:
+        reason, remedy = _why_it_cannot_follow(*tried[0], trial)
+        advice.append(remedy)
+    if task.size or task.grip is not None or task.elbow != "AUTO":
+        advice.append("unpin the size, grip point or elbow side")
+    advice.append("name another --rail, or have one built with --build-rail" if rail else "model a rail and name it")
+    place = f" from the rail {rail!r}" if rail else ""
+    return f"No arm fits {door!r}{place}. {reason}\nTo try: {'; '.join(advice)}."
+
+
+def _blockers(search: Search, placements: Placements, trial: Trial) -> dict[str, float]:
+    """Each solid that these placements come too near, with the first frame at which the best of them does."""
+    task, site, on_rail = search.task, search.task.site, search.candidates.on_rail
+    found: dict[str, float] = {}
+    for row in range(len(placements)):
+        placement = placements[[row]]
+        pose = placement.follow(site.motions[trial.times], task.dimensions).pose
+        arm = room.cloud(placement, pose, spheres(task.dimensions, trial.grade), not on_rail)
+        needed = task.margin(placement.size) + 0.08 * placement.size  # what these spheres leave out
+        for mover, part in room.obstructions(site, arm, on_rail):
+            for centres, time in zip(part.centres[0], trial.times, strict=True):
+                if field := mover.field(time) if mover else site.still_field:
+                    distances, hits = field.nearest(transform(mover.undo[time], centres) if mover else centres)
+                    for hit in hits[distances - part.radii[0, 0] < needed]:
+                        name = mover.name if mover else site.obstacles[site.still[1][hit]].name
+                        found.setdefault(name, float(site.times[time]))
+    return found
+
+
+def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) -> tuple[str, str]:
+    task, site = search.task, search.task.site
+    best = placements[[search.score(placements, trial, -np.inf).total.argmin()]]
+    size, mount = float(best.size[0]), search.mounts[best.mount[0]]
+    flaws = posture.judge(task, best, best.follow(site.motions[trial.times], task.dimensions), trial.steps).flaws
+    worst = "reach" if flaws["reach"].any() else max(flaws, key=lambda name: flaws[name].max())
+    when = at_frame(float(site.times[trial.times[flaws[worst][0].argmax()]]))
+    if isinstance(mount, RailFace):
+        start, end, _, blockers = mount.stretch(size, float(task.margin(size)))
+        if best.length[0] > end - start:
+            names = ", ".join(repr(site.obstacles[index].name) for index in blockers[:MOST_NAMED])
+            reason = f"An arm of size {size:g} needs {length(2 * END_ROOM * size)} of rail, and {length(end - start)}"
+            return f"{reason} is free{f'; in the way: {names}' * bool(names)}.", "lengthen or clear the rail"
+    if worst == "reach":
+        short = length(float(flaws["reach"].max()) * size)
+        return f"At size {size:g}, the best there is, reach falls {short} short {when}.", "bring the rail nearer"
+    if best.flaw[0] > flaws[worst].max():
+        across = length(2 * FIXTURE_RADIUS * size)
+        return f"The door has no even patch {across} across for the fixture.", "give the door a plain panel"
+    what = FLAWS.get(worst, f"its {worst} joint would pass its limit")
+    return f"At best, {what} {when}.", "move the rail"

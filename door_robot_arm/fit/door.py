@@ -1,0 +1,125 @@
+"""Where on a door a fixture can sit, and the shape of the surface under it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kinematics.frames import Array, transform
+from .field import Field
+from .geometry import clipped, inverse, rigid
+from .site import Site
+
+MAP_CELLS = 40  # across a square face
+CHUNKY = 0.4  # a side this large, against the largest, is a face too
+RIM = 1.06  # of the fixture's radius: how much must lie on the face
+MOST_RELIEF = 0.35  # of the fixture's radius: the depth that its base can make up
+RINGS = ((0.0, 1), (0.35, 6), (0.7, 12), (1.0, 18))
+
+
+def _disc(density: int) -> Array:
+    rings = [(radius * np.exp(2j * np.pi * np.arange(count * density) / (count * density))) for radius, count in RINGS]
+    return np.concatenate(rings).view(float).reshape(-1, 2)
+
+
+def _quadric_terms(points: Array) -> Array:
+    y, z = points.T
+    return np.column_stack([np.ones_like(y), y, z, y * y, y * z, z * z])
+
+
+DISC = _disc(1)
+DISC_TERMS = _quadric_terms(DISC)
+DISC_FIT = np.linalg.pinv(DISC_TERMS)
+
+
+class Grips(NamedTuple):
+    frames: Array  # (N, 4, 4), with X into the door
+    flaw: Array  # 0 where the fixture is wholly on the face
+    roughness: Array  # of the fixture's radius
+    off_centre: Array  # 0 in the middle of the face, 1 at its edge
+
+
+class Face:
+    """One side of the door's box, with the depth of the door behind each point of it."""
+
+    def __init__(self, frame: Array, half: Array, surface: Field) -> None:
+        self.frame, self.half = frame, half
+        self._counts = np.clip(MAP_CELLS * half / np.sqrt(half.prod()), 12, 4 * MAP_CELLS).astype(int) | 1
+        y, z = np.meshgrid(*map(np.linspace, -half, half, self._counts), indexing="ij")
+        starts = transform(frame, np.column_stack([0 * y.ravel(), y.ravel(), z.ravel()]) * (1 - 1e-3))
+        self._depths = surface.cast(starts, frame[:3, 0]).reshape(y.shape)
+
+    def grips(self, spots: Array, radii: Array) -> Grips:
+        """`spots` (N, 2) are in the face's Y and Z."""
+        depths = self._depth(spots[:, None] + RIM * radii[:, None, None] * DISC)
+        missed = np.isnan(depths)
+        usual = np.where(missed, 0, depths).sum(axis=1) / np.maximum((~missed).sum(axis=1), 1)
+        depths = np.where(missed, usual[:, None], depths)
+        quadric = depths @ DISC_FIT.T
+        slopes = quadric[:, 1:3] / (RIM * radii[:, None])
+        relief = np.ptp(depths - quadric[:, :3] @ DISC_TERMS[:, :3].T, axis=1) / radii
+        roughness = np.ptp(depths - quadric @ DISC_TERMS.T, axis=1) / radii
+        inward = np.column_stack([np.ones(len(spots)), -slopes])
+        frames = self.frame @ rigid(inward, np.eye(3)[2], np.column_stack([quadric[:, 0], spots]))
+        flaw = missed.mean(axis=1) + np.clip(relief - 0.8 * MOST_RELIEF, 0, 1)
+        return Grips(frames, flaw, roughness, np.linalg.norm(spots / self.half, axis=1))
+
+    def spot_under(self, point: Array) -> tuple[Array, float]:
+        """The spot of the face in line with a point, and how far the point is from the door's surface there."""
+        local = transform(inverse(self.frame), point[None])[0]
+        spot = np.clip(local[1:], -self.half, self.half)
+        return spot, float(np.linalg.norm(local - (np.nan_to_num(self._depth(spot)), *spot)))
+
+    def _depth(self, spots: Array) -> Array:
+        place = (spots / self.half + 1) / 2 * (self._counts - 1)
+        cell = np.clip(place.astype(int), 0, self._counts - 2)
+        i, j = np.moveaxis(cell, -1, 0)
+        u, v = np.moveaxis(place - cell, -1, 0)
+        grid = self._depths
+        depth = (grid[i, j] * (1 - v) + grid[i, j + 1] * v) * (1 - u) + (
+            grid[i + 1, j] * (1 - v) + grid[i + 1, j + 1] * v
+        ) * u
+        return np.where((np.abs(spots) <= self.half).all(axis=-1), depth, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Bed:
+    """A smooth surface that rests on the door's highest points under a fixture. It serves as the model's seat."""
+
+    quadric: Array
+
+    def __call__(self, points: Array) -> Array:
+        return np.maximum(_quadric_terms(points) @ self.quadric, 0.0)
+
+
+class Door:
+    def __init__(self, site: Site) -> None:
+        self._triangles = site.door.triangles
+        self._surface = Field(self._triangles)
+        frame, half = site.box
+        areas = half.prod() / np.maximum(half, 1e-12) if half.min() > 0 else (half == 0).astype(float)
+        self.faces = []
+        for axis in np.flatnonzero(areas >= CHUNKY * areas.max()).tolist():
+            up = 2 if axis < 2 else 1
+            for inward in (frame[:3, axis], -frame[:3, axis]):
+                face = rigid(inward, frame[:3, up], frame[:3, 3] - inward * (half[axis] + 0.01 * site.span))
+                self.faces.append(Face(face, half[[3 - axis - up, up]], self._surface))
+
+    def bed(self, grip: Array, radius: float) -> tuple[Array, Bed] | None:
+        """The grip moved to the top of its bed, and that bed; None where a knob or a hole is in the way."""
+        spots = radius * np.vstack([_disc(3), 0.85 * _disc(3), 0.5 * _disc(2)])
+        starts = transform(grip, np.column_stack([np.full(len(spots), -radius), spots]))
+        depths = self._surface.cast(starts, grip[:3, 0]) - radius
+        if not np.ptp(depths) <= MOST_RELIEF * radius:
+            return None
+        quadric = np.linalg.lstsq(_quadric_terms(spots), depths)[0]
+        near = clipped(transform(inverse(grip), self._triangles), (-radius,) * 3, (radius,) * 3)[0].reshape(-1, 3)
+        tops = np.vstack([np.column_stack([depths, spots]), near[np.linalg.norm(near[:, 1:], axis=1) <= radius]])
+        quadric[0] -= (_quadric_terms(tops[:, 1:]) @ quadric - tops[:, 0]).max()
+        top = (_quadric_terms(spots) @ quadric).min()
+        if depths.max() - top > MOST_RELIEF * radius:
+            return None
+        quadric[0] -= top
+        lifted = grip.copy()
+        lifted[:3, 3] += top * grip[:3, 0]
+        return lifted, Bed(quadric)
