@@ -28,8 +28,8 @@ REST = dict.fromkeys((*JOINTS, "open"), 0.0)  # open: the fingers, from 0 (close
 _LIMITS_IN_DEGREES = {
     "yaw": (-150, 150),
     "shoulder": (-55, 80),
-    "elbow": (-62, 55),
-    "crank": (-58, 135),
+    "elbow": (-62, 50),
+    "crank": (-58, 130),
     "roll": (-130, 130),
     "pitch": (-112, 112),
     "spin": (-178, 178),
@@ -57,12 +57,12 @@ class Track:
 
 def roll_start(dimensions: Dimensions) -> float:
     """From the elbow's axis to the forearm's bearing."""
-    return 0.42 + dimensions.elbow_drum * 0.4
+    return 0.47 + dimensions.elbow_drum * 0.3
 
 
 def flange_start(dimensions: Dimensions) -> float:
     """From the wrist centre to the flange's bearing."""
-    return 0.05 + dimensions.wrist_drum * 0.72
+    return dimensions.wrist_drum * 0.91
 
 
 OWN_RAIL = Track(length=4.0, width=0.45, shows=0.3, posts=0.2)  # the rail that we build

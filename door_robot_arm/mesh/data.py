@@ -23,6 +23,9 @@ class Finish(IntEnum):
     GLOW = 6
 
 
+PAINT, GUNMETAL, BLACK, RUBBER, STEEL, ACCENT, GLOW = Finish
+
+
 @dataclass(frozen=True, eq=False)
 class Mesh:
     points: Array  # (V, 3)
@@ -110,6 +113,10 @@ class Mesh:
         return replace(
             self, points=points, normals=unit(np.einsum("fci,fcij->fcj", self.normals, cofactors[self.quads]))
         )
+
+    def mapped_flat(self) -> "Mesh":
+        """As one chart, seen from above. No face may be upright."""
+        return replace(self, uv=self.points[self.quads][..., :2], island=self.island * 0)
 
     def welded(self) -> "Mesh":
         """With the points that coincide made one."""

@@ -29,6 +29,7 @@ class Detail:
 
 
 FINEST = Detail(0.0005, 0.0)
+COARSE = Detail(0.005, 0.04)
 
 # The full mesh, LOD1 and LOD2 for each of the design's settings.
 LEVELS: dict[str, tuple[Detail, ...]] = {

@@ -39,11 +39,11 @@ def fillets(detail: Detail, corners: Sequence[Corner], closed: bool) -> list[lis
 
 def path(detail: Detail, *corners: Corner) -> Array:
     """An open line with rounded corners."""
-    return np.array([point for arc in fillets(detail, corners, False) for point in arc])
+    return np.array([point for bend in fillets(detail, corners, False) for point in bend])
 
 
 def rounded(detail: Detail, *corners: Corner) -> Array:
-    return _even(np.array([point for arc in fillets(detail, corners, True) for point in arc]))
+    return _even(np.array([point for bend in fillets(detail, corners, True) for point in bend]))
 
 
 def symmetric(detail: Detail, *corners: tuple[float, float, float]) -> Array:
@@ -57,7 +57,7 @@ def rectangle(detail: Detail, width: float, height: float, radius: float = 0) ->
 
 def polygon(detail: Detail, sides: int, apothem: float, radius: float = 0) -> Array:
     """A regular polygon, with one side facing +X."""
-    return rounded(detail, *((p.real, p.imag, radius) for p in spaced(sides, apothem / np.cos(pi / sides), 0.5)))
+    return rounded(detail, *corners_of(spaced(sides, apothem / np.cos(pi / sides), 0.5), radius))
 
 
 def spaced(count: int, radius: float, start: float = 0) -> Array:
@@ -67,6 +67,29 @@ def spaced(count: int, radius: float, start: float = 0) -> Array:
 
 def circle(detail: Detail, radius: float) -> Array:
     return spaced(detail.sides(radius), radius)
+
+
+def arc(detail: Detail, radius: float, start: float, end: float) -> Array:
+    """An open line about the origin, between two angles."""
+    return radius * np.exp(1j * np.linspace(start, end, max(2, detail.steps(radius, end - start)) + 1))
+
+
+def curve(start: complex, leaving: complex, end: complex, arriving: complex, steps: int) -> Array:
+    """A smooth open line between two points and their headings. It leaves out both points."""
+    t = np.linspace(0, 1, steps + 1)[1:-1]
+    pull = abs(end - start) / 3
+    first, second = start + pull * leaving / abs(leaving), end - pull * arriving / abs(arriving)
+    return start * (1 - t) ** 3 + 3 * t * (1 - t) * (first * (1 - t) + second * t) + end * t**3
+
+
+def corners_of(line: Array, radius: float = 0) -> list[Corner]:
+    return [(point.real, point.imag, radius) for point in line.tolist()]
+
+
+def toothed(count: int, *flank: tuple[float, float]) -> Array:
+    """A gear with a tooth on +X. A flank is (radius, half the tooth's width as a share of the pitch), root first."""
+    half = np.array([rect(radius, -share * tau / count) for radius, share in flank])
+    return np.outer(spaced(count, 1), np.concatenate([half, half[::-1].conj()])).ravel()
 
 
 def belt(detail: Detail, *wheels: tuple[float, float, float]) -> Array:

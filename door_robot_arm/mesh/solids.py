@@ -18,7 +18,7 @@ from .data import Finish, Mesh, join
 from .detail import Detail
 from .faces import Cut, face
 from .loft import loft
-from .outlines import Corner, fillets, outward, spaced
+from .outlines import Corner, corners_of, fillets, grown, outward, path, rounded, spaced, toothed
 from .vectors import flattened, lengths, lifted, unit
 
 type Step = Corner | Finish | Cut
@@ -33,15 +33,22 @@ def lathe(detail: Detail, *profile: Step, sides: int = 0) -> Mesh:
     return _shell(detail, spokes * 0, spokes, profile, "cap" if radii[0] == 0 else "", "cap" if radii[-1] == 0 else "")
 
 
-def boss(detail: Detail, outline: Array, *profile: Step) -> Mesh:
-    """An extrusion that stands on something, so it has a top and no underside."""
-    return _shell(detail, outline, outward(outline), [*profile, (-FAR, _heights(profile)[-1])], "", "cap")
+def boss(detail: Detail, outline: Array, *profile: Step, spread: Array | float = 1.0) -> Mesh:
+    """An extrusion that stands on something, so it has no underside. `spread` scales the offsets at each point."""
+    return _shell(detail, outline, outward(outline) * spread, [*profile, (-FAR, _heights(profile)[-1])], "", "cap")
 
 
 def slab(detail: Detail, outline: Array, *profile: Step) -> Mesh:
     """An extrusion closed at both ends. Cuts before the first corner open the underside."""
     low, *_, high = _heights(profile)
     return _shell(detail, outline, outward(outline), [(-FAR, low), *profile, (-FAR, high)], "cap", "cap")
+
+
+def block(detail: Detail, corners: Array, radius: float, *profile: Step) -> Mesh:
+    """A slab on a polygon whose corners keep their `radius`, however far the profile moves its sides in."""
+    low, *_, high = _heights(profile)
+    outline, larger = (rounded(detail, *corners_of(grown(corners, step), radius)) for step in (0, 1e-6))
+    return _shell(detail, outline, (larger - outline) / 1e-6, [(-FAR, low), *profile, (-FAR, high)], "cap", "cap")
 
 
 def band(detail: Detail, outline: Array, *profile: Step) -> Mesh:
@@ -52,6 +59,28 @@ def band(detail: Detail, outline: Array, *profile: Step) -> Mesh:
 def plate(detail: Detail, outline: Array, finish: Finish, half: float, bevel: float, *cuts: Cut) -> Mesh:
     """From -half to half, with the same cuts in both faces: an `opening` of that depth goes right through."""
     return boss(detail, outline, finish, (0, 0), (0, half, bevel), *cuts).paired(2)
+
+
+def ribs(detail: Detail, finish: Finish, count: int, root: float, tip: float, low: float, high: float) -> Mesh:
+    """A sleeve of ribs along Z, for knurls and fins. Its ends close onto a shaft of radius `root`."""
+    depth = tip - root
+    if not detail.shows(np.pi * tip / count):
+        return lathe(detail, finish, (root - depth, low), (tip, low + depth), (tip, high - depth), (root - depth, high))
+    teeth = toothed(count, (root + 0.2 * depth, 0.34), (tip, 0.2))
+    shaft = teeth / np.abs(teeth) * (root - 0.2 * depth)
+    rings = np.stack([shaft, teeth, teeth, shaft])
+    return loft(lifted(rings, np.array([low, low + depth, high - depth, high])[:, None]), finish)
+
+
+def cushion(detail: Detail, outline: Array, finish: Finish, half: float, radius: float, centre: complex) -> Mesh:
+    """A round-edged slab whose faces are rings about `centre`, so that it can be warped into a casting."""
+    rim = path(detail, (0, 0), (0, half, radius), (-FAR, half))[:-1]
+    rings = outline + outward(outline) * rim.real[:, None]
+    shares = np.linspace(1, 0.2, detail.count(6, 2))[:, None]
+    field = centre + (rings[-1] - centre) * shares
+    top = join(loft(lifted(field, half), finish), face(field[-1], finish).moved(z=half)).mapped_flat()
+    inward = unit(lifted(-outward(outline), 0))
+    return join(loft(lifted(rings, rim.imag[:, None]), finish, lead=(None, inward)), top).paired(2)
 
 
 def pocket(detail: Detail, outline: Array, *profile: Step, floor: bool = True) -> Cut:

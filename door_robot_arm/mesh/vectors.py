@@ -38,6 +38,12 @@ def flattened(points: Array) -> Array:
     return points[..., 0] + 1j * points[..., 1]
 
 
+def ease(values: Array, start: float, end: float) -> Array:
+    """0 up to `start`, then smoothly to 1 at `end`, which may be the lower of the two."""
+    share = np.clip((values - start) / (end - start), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
 def basis(axis: ArrayLike, across: ArrayLike | None = None) -> Array:
     """The rotation that takes Z to `axis`, and X as near to `across` as it can."""
     z = unit(np.asarray(axis, float))

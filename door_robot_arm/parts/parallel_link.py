@@ -1,0 +1,82 @@
+"""The crank on the shoulder's axis, and the link from it to the elbow's lever: a truss, then a steel rod."""
+
+import numpy as np
+
+from ..kinematics.frames import Y
+from ..kinematics.skeleton import CRANK
+from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Finish, Mesh, join
+from ..mesh.detail import Detail
+from ..mesh.outlines import belt, corners_of, grown, polygon, rectangle, rounded
+from ..mesh.solids import lathe, opening, plate, pocket, slab
+from .fittings import bolt, motor_cap, pin, screw
+from .layout import CHEEK_OUTER, LINK_HALF, LINK_PLANE, Plan
+
+SIDE = 0.016  # the thickness of a truss plate or a clevis ear
+ROD_RADIUS = 0.026
+
+
+def lever(detail: Detail, finish: Finish) -> Mesh:
+    """An I-section arm from a joint's axis to a pin at -X, in the side view. The crank and the elbow share it."""
+    outline = belt(detail, (0, 0, 0.2), (-CRANK, 0, 0.066))
+    eye = opening(detail, belt(detail, (-0.31, 0, 0.052), (-0.46, 0, 0.026)), finish, LINK_HALF - 0.012, 0.003)
+    web = pocket(
+        detail, belt(detail, (-0.31, 0, 0.098), (-0.51, 0, 0.058)), finish, (0, 0, 0.004), (-0.008, -0.012), eye
+    )
+    return plate(detail, outline, finish, LINK_HALF, 0.008, web)
+
+
+def crank(plan: Plan) -> Mesh:
+    d = plan.detail
+    hub = lathe(d, STEEL, (0.18, CHEEK_OUTER + 0.004 + plan.gap - LINK_PLANE), (0.18, -LINK_HALF))
+    cap = motor_cap(d, 0.195, 0.115).moved(z=LINK_HALF - 0.002)
+    return join(lever(d, GUNMETAL), hub, cap).on_right(LINK_PLANE).named("crank")
+
+
+def rod(plan: Plan) -> Mesh:
+    """From the crank's pin, up."""
+    d, length = plan.detail, plan.dimensions.lower_arm
+    inner = LINK_HALF + plan.gap
+    end, fork = 0.64 * length, length - 0.3
+    nut = slab(d, polygon(d, 6, 0.036, 0.004), GUNMETAL, (0, 0, 0.004), (0, 0.034, 0.004))
+    shaft = join(
+        lathe(d, STEEL, (ROD_RADIUS, end), (ROD_RADIUS, fork)).named("steel rod"),
+        lathe(
+            d,
+            BLACK,
+            (0.044, end - 0.02),
+            (0.044, end + 0.06, 0.006),
+            ACCENT,
+            (0.038, end + 0.06),
+            (0.038, end + 0.074, 0.003),
+            (0.02, end + 0.074),
+        ),
+        nut.moved(z=fork - 0.075),
+        lathe(d, GUNMETAL, (0.02, fork - 0.042), (0.034, fork - 0.042, 0.004), (0.04, fork)),
+    )
+    ear = belt(d, (0, length, 0.06), (0, fork + 0.03, 0.04))
+    ears = slab(d, ear, GUNMETAL, (0, inner, 0.002), (0, inner + SIDE, 0.005), screw(d).at(1j * (fork + 0.035)))
+    yoke = slab(d, rectangle(d, 0.074, 0.06, 0.014), GUNMETAL, (0, -inner), (0, inner)).moved(y=fork + 0.02)
+    clevis = join(ears.paired(2), yoke).named("clevis")
+    pins = pin(d, 0.038).repeated([0, 1j * length]).moved(z=inner + SIDE)
+    return join(_truss(d, end, inner), clevis, pins, shaft.at((0, 0, 0), Y)).on_right(LINK_PLANE).named("rod")
+
+
+def _truss(detail: Detail, end: float, inner: float) -> Mesh:
+    """Two pierced plates, which straddle the crank as its clevis. Their belly is to the rear, clear of the hub."""
+    belly = 0.42 * end
+    outline = belt(detail, (0, 0, 0.064), (0, end - 0.03, 0.056), (-0.09, belly, 0.09))
+    heights = np.linspace(0.1, end - 0.13, 9)
+    rear = np.interp(heights, [0, belly, end], [-0.05, -0.168, -0.04])
+    zigzag = np.where(np.arange(9) % 2, 0.046, rear) + 1j * heights
+    holes = []
+    for i in range(7):
+        corners = zigzag[i : i + 3][:: 1 if i % 2 == 0 else -1]
+        if detail.shows(0.06):
+            shape = rounded(detail, *corners_of(grown(corners, -0.012), 0.013))
+            holes.append(opening(detail, shape, PAINT, SIDE / 2, 0.003).named("lightening hole"))
+    side = plate(detail, outline, PAINT, SIDE / 2, 0.004, *holes).moved(z=inner + SIDE / 2)
+    posts = np.array([zigzag[4] + 0.004, zigzag[6] + 0.004, zigzag[5] - 0.002, zigzag[3] - 0.002])
+    spacers = lathe(detail, BLACK, (0.013, -inner), (0.013, inner)).repeated(posts[:3])
+    heads = bolt(detail, 0.011).repeated([*posts[:3], 1j * (end - 0.035), 1j * (end - 0.085)]).moved(z=inner + SIDE)
+    block = slab(detail, rectangle(detail, 0.1, 0.15, 0.02), BLACK, (0, -inner), (0, inner)).moved(y=end - 0.06)
+    return join(side.paired(2), spacers, heads, block).named("truss")

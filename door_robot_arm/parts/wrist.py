@@ -1,0 +1,91 @@
+"""The fork, the wrist and the flange. They are drawn for the default wrist and scaled as one."""
+
+import numpy as np
+
+from ..design import Dimensions
+from ..kinematics.frames import X, Y, Z
+from ..kinematics.skeleton import flange_start
+from ..mesh.casting import casting
+from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
+from ..mesh.outlines import belt, rectangle
+from ..mesh.solids import boss, lathe, ribs, slab
+from .fittings import dot, screw, tick, triangle
+from .layout import Plan
+
+RADIUS = Dimensions().wrist_drum / 2
+FORK_LENGTH = 0.41  # from the forearm's shell to the wrist centre
+FORK_NECK = 0.128
+TINE_INNER, TINE_OUTER = 0.088, 0.152
+FLANGE_THICKNESS = 0.034
+FLANGE_RADIUS = 0.118
+
+
+def wrist_scale(dimensions: Dimensions) -> float:
+    return dimensions.wrist_drum / (2 * RADIUS)
+
+
+def fork(plan: Plan) -> Mesh:
+    """From the wrist centre. Part of the forearm."""
+    d, r = plan.detail, FORK_NECK
+    stations = (
+        (-FORK_LENGTH, r, -r, r, r),
+        (-0.33, r + 0.004, -0.122, 0.122, 0.1),
+        (-0.165, r + 0.002, -0.094, 0.094, 0.04),
+    )
+    body = casting(d, stations, PAINT, 0.014)
+    throat = boss(d, rectangle(d, 0.24, 0.168, 0.03), BLACK, (0, -0.006), (0, 0.002, 0.002)).at((-0.165, 0, 0), X, Y)
+    screws = screw(d, 0.008).at([-0.315, -0.2 + 0.046j, -0.2 - 0.046j])
+    tine = slab(
+        d,
+        belt(d, (0, 0, RADIUS), (-0.295, 0, 0.07)),
+        *(PAINT, (0, TINE_INNER, 0.004), (0, TINE_OUTER - 0.022, 0.014), (-0.022, TINE_OUTER, 0.016), screws),
+    )
+    marks = join(triangle(d, 0.036).turned(Z, np.pi).moved(-0.135), dot(d, 0.008).repeated([-0.215, -0.243, -0.271]))
+    tines = join(tine, marks.moved(z=TINE_OUTER)).on_left(0).paired()
+    return join(body, throat, tines).scaled(wrist_scale(plan.dimensions)).named("fork")
+
+
+def wrist(plan: Plan) -> Mesh:
+    d, scale = plan.detail, wrist_scale(plan.dimensions)
+    gap = plan.gap / scale
+    half, r, end = TINE_INNER - gap, RADIUS - 0.008, flange_start(Dimensions()) - gap
+    drum = lathe(
+        d,
+        BLACK,
+        (r - 0.006, 0),
+        (r - 0.006, 0.045),
+        (r, 0.048),
+        (r, half - 0.012),
+        STEEL,
+        (r, half, 0.003),
+        (0.06, half),
+    )
+    neck = lathe(
+        d,
+        *(GUNMETAL, (0.07, 0.07), (0.07, 0.155, 0.012), (0.098, 0.19, 0.008), (0.098, end - 0.02, 0.002)),
+        *(ACCENT, (0.094, end - 0.02), (0.094, end - 0.011), STEEL, (0.094, end, 0.002), (0, end)),
+    )
+    knurl = ribs(d, BLACK, 40, r - 0.006, r - 0.001, -0.043, 0.043)
+    side = join(drum, _dial(plan).moved(z=TINE_OUTER + gap))
+    return join(join(side.paired(2), knurl).on_left(0), neck.at((0, 0, 0), X)).scaled(scale).named("wrist")
+
+
+def _dial(plan: Plan) -> Mesh:
+    d, r, h = plan.detail, 0.094, 0.036
+    knob = lathe(
+        d,
+        *(BLACK, (0.05, 0), (r - 0.005, 0), (r - 0.005, h, 0.003), (0.052, h, 0.002), GUNMETAL, (0.048, h - 0.007)),
+        *(screw(d, 0.007).around(3, 0.033), (0.018, h - 0.007), STEEL, (0.017, h + 0.002, 0.002), (0, h + 0.002)),
+    )
+    knurl = ribs(d, BLACK, 40, r - 0.005, r, 0.003, h - 0.005).named("knurl")
+    ticks = join(
+        tick(d, 0.02, 0.004, PAINT).moved(0.071).around(8), tick(d, 0.01, 0.003, PAINT).moved(0.076).around(16, Z, 0.5)
+    )
+    return join(knob, knurl, ticks.moved(z=h)).named("dial")
+
+
+def flange(plan: Plan) -> Mesh:
+    d, r, h = plan.detail, FLANGE_RADIUS, FLANGE_THICKNESS
+    screws = screw(d, 0.0075).around(12, r - 0.015)
+    disc = lathe(d, STEEL, (0.07, 0), (r, 0, 0.004), (r, h, 0.003), screws, (0, h))
+    return disc.at((0, 0, 0), X).scaled(wrist_scale(plan.dimensions)).named("flange")
