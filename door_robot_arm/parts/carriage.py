@@ -5,6 +5,7 @@ import numpy as np
 from ..kinematics.frames import X, Z
 from ..kinematics.skeleton import CARRIAGE_REACH, CARRIAGE_SIDE, TURNTABLE_HEIGHT
 from ..mesh.data import ACCENT, BLACK, GLOW, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
+from ..mesh.detail import Detail
 from ..mesh.faces import UNCUT
 from ..mesh.outlines import rectangle, rounded, slot, symmetric
 from ..mesh.sheets import wrapped
@@ -21,7 +22,7 @@ SIDE_MIDDLE = (BELLY + DECK) / 2 - 0.008
 
 def body(plan: Plan) -> Mesh:
     """All that is the same on every rail."""
-    return join(_block(plan), _panels(plan), _drive(plan), _slewing_ring(plan))
+    return join(_block(plan), _panels(plan), _drive(plan), slewing_ring(plan.detail, plan.gap))
 
 
 def _block(plan: Plan) -> Mesh:
@@ -76,8 +77,8 @@ def _drive(plan: Plan) -> Mesh:
     return join(join(gearbox, bearing, can).on_left(0, x, z), bolts).named("drive motor")
 
 
-def _slewing_ring(plan: Plan) -> Mesh:
-    d, top = plan.detail, TURNTABLE_HEIGHT - plan.gap
+def slewing_ring(d: Detail, gap: float) -> Mesh:
+    top = TURNTABLE_HEIGHT - gap
     first, second = DECK + 0.034, DECK + 0.078
     ring = lathe(
         d,

@@ -1,0 +1,1 @@
+"""Builds the docking hoist and works its controls."""

@@ -1,0 +1,1 @@
+"""The docking hoist's parts, in metres."""

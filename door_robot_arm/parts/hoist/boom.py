@@ -1,0 +1,197 @@
+"""A boom, from its pivot: two girders with the folded links between them, and the ram that pitches it."""
+
+from cmath import phase
+
+import numpy as np
+
+from ...kinematics.frames import Array, X, Y, Z
+from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
+from ...mesh.detail import Detail
+from ...mesh.loft import sweep
+from ...mesh.outlines import belt, circle, corners_of, grown, polygon, rectangle, rounded, symmetric
+from ...mesh.sheets import stroke
+from ...mesh.solids import boss, lathe, opening, plate, pocket, slab
+from ...mesh.vectors import ease
+from ..cables.hardware import clamp, gland, housing
+from ..fittings import bolt, cover, dot, motor_cap, pin, screw, slotted_cap, triangle, vent
+from .girder import Girder
+from .layout import ANCHOR, BEAM, EYE_HALF, GAP, HORN, LINK_RADIUS, ROOT_RADIUS, TIP_RADIUS, Plan
+
+CABLE, CABLES_APART = 0.016, 0.056
+TIE = 0.028  # a cross-tie's thickness
+BARREL, BORE = 0.645, 0.026  # the ram's length from its anchor, and its rod's radius
+
+
+def boom(plan: Plan) -> Mesh:
+    tip = plan.shoulder - plan.pivot
+    length = abs(tip)
+    girder = Girder((0, 0.2 * length, length - 0.42, length), (ROOT_RADIUS, 0.228, 0.148, TIP_RADIUS), BEAM)
+    ties = _ties(plan, girder)
+    return join(join(_girders(plan.detail, girder), ties).turned(Y, -phase(tip)), _bridge(plan))
+
+
+def _girders(d: Detail, girder: Girder) -> Mesh:
+    length = girder.stations[-1]
+    split, end = 0.26 + 0.22 * length, length - 0.24
+    window = girder.window(d, girder.field(d, split + 0.06, end, 0.062, 0.035))
+    bays = 2 * max(1, round((end - split - 0.2) / 0.3))
+    xs = np.linspace(split + 0.065, end - 0.03, bays + 1)
+    zigzag = xs + 1j * (girder.depth(xs) - 0.078) * np.where(np.arange(bays + 1) % 2, 1, -1)
+    triangles = (zigzag[i : i + 3][:: 1 if i % 2 else -1] for i in range(bays - 1) if d.shows(0.1))
+    holes = [rounded(d, *corners_of(grown(corners, -0.012), 0.012)) for corners in triangles]
+    studs = bolt(d, 0.008).repeated(zigzag[1:-1]).moved(z=-girder.thickness)
+
+    middle = (0.25 + split) / 2
+    screws = screw(d, 0.009).at(np.array([0.255 - 0.112j, 0.305 + 0.118j, split - 0.06 - 0.11j, split - 0.01 + 0.11j]))
+    slots = vent(d, 0.15, 0.016, 0.012, PAINT).at(middle + 0.015 + np.arange(5) * 0.034, np.radians(77))
+    recess = pocket(
+        d, girder.field(d, 0.245, split, 0.072, 0.035), PAINT, (0, 0, 0.005), (-0.006, -0.01, 0.004), screws, slots
+    )
+    hexagon = stroke(polygon(d, 6, 0.056, 0.008), 0.012, ACCENT).moved(middle - 0.115, 0, -0.01)
+    return girder.sides(
+        d,
+        [window, recess],
+        holes,
+        studs,
+        hexagon.named("orange hexagon"),
+        slotted_cap(d, 0.14, 0.052, PAINT, 14).named("joint cap"),
+        motor_cap(d, 0.116, 0.105).moved(length),
+        triangle(d, 0.03).turned(Z, np.pi).moved(length - 0.155),
+        dot(d, 0.007).repeated(np.array([0.174, 0.174 * np.exp(0.16j), 0.174 * np.exp(-0.16j)])),
+    )
+
+
+def _bridge(plan: Plan) -> Mesh:
+    """What joins the girders between the hub's drum and the folded elbow, with the horn for the ram."""
+    d = plan.detail
+    end = min((plan.shoulder - plan.pivot).real - plan.link - LINK_RADIUS - 0.03, 0.62)
+    side = rounded(d, (0.22, -0.14, 0.03), (end, -0.14, 0.05), (end, 0.15, 0.03), (0.22, 0.15, 0.03))
+    box = slab(d, side, BLACK, (0, -BEAM[0] - 0.002), (0, BEAM[0] + 0.002)).on_left(0)
+    slots = vent(d, 0.1, 0.014, 0.007, GUNMETAL).at(np.arange(-3, 4) * 0.032j)
+    screws = screw(d, 0.009).at([-0.145j, 0.145j])
+    hatch = cover(d, rectangle(d, end - 0.3, 0.34, 0.02), GUNMETAL, 0.01, screws, slots).mirrored(2)
+    ear = belt(d, (0.275, 0.13, 0.04), (0.385, 0.13, 0.04), (HORN.real, HORN.imag, 0.052))
+    lightened = opening(d, circle(d, 0.026) + 0.3 + 0.225j, PAINT, 0.014, 0.004)
+    inner = EYE_HALF + GAP
+    ears = join(plate(d, ear, PAINT, 0.014, 0.006, lightened), pin(d, 0.034).moved(HORN.real, HORN.imag, 0.014))
+    foot = boss(
+        d,
+        rectangle(d, 0.19, 0.25, 0.02),
+        GUNMETAL,
+        (0, -0.01),
+        (0, 0.014, 0.004),
+        screw(d, 0.01).at(np.add.outer([-0.06, 0, 0.06], [-0.098j, 0.098j])),
+    )
+    return join(
+        box, hatch.moved((0.21 + end) / 2, 0, -0.14), ears.on_left(inner + 0.014).paired(), foot.moved(0.33, 0, 0.15)
+    ).named("bridge")
+
+
+def _ties(plan: Plan, girder: Girder) -> Mesh:
+    """Straps over the folded links, and the shoulder drives' cables along them."""
+    d, length = plan.detail, girder.stations[-1]
+    slope = phase(plan.shoulder - plan.pivot)
+    first, last = min(0.78, length - plan.link + 0.1), length - 0.12
+    xs = np.linspace(first, last, max(2, round((last - first) / 0.42)) + 1)
+    edges = girder.depth(xs)
+    undersides = np.maximum(edges + 0.002, LINK_RADIUS + 0.012 + np.tan(slope) * (length - xs))
+    found = []
+    for x, edge, under in zip(xs, edges, undersides, strict=True):
+        half, width = BEAM[1] + 0.004, 0.15 if x in (first, last) else 0.085
+        arch = rounded(
+            d,
+            *((half, edge - 0.016), (half, under + TIE, 0.02), (-half, under + TIE, 0.02), (-half, edge - 0.016)),
+            *(
+                (0.012 - BEAM[0], edge - 0.016),
+                (0.012 - BEAM[0], under),
+                (BEAM[0] - 0.012, under),
+                (BEAM[0] - 0.012, edge - 0.016),
+            ),
+        )
+        strap = slab(d, arch, GUNMETAL, (0, -width / 2, 0.004), (0, width / 2, 0.004)).at((x, 0, 0), X, Y)
+        heads = bolt(d, 0.01).repeated(np.add.outer([0.02 - width / 2, width / 2 - 0.02], [-0.185j, 0.185j]).ravel())
+        found += [strap.named("cross-tie"), heads.moved(x, 0, under + TIE)]
+    return join(*found, _cables(d, xs, undersides + TIE))
+
+
+def _cables(d: Detail, xs: Array, tops: Array) -> Mesh:
+    """From a box on the first tie to one on the last, clamped to those between."""
+    high, reach = tops + 0.04, 0.05
+    glands = gland(d, CABLE, 0.06).moved(CABLES_APART / 2).paired(0)
+    box = housing(d, symmetric(d, (reach, -0.075, 0.012), (reach, 0.075, 0.012)), -0.002, 0.078)
+    found = [
+        *(box.moved(xs[end], 0, tops[end]) for end in (0, -1)),
+        *(glands.at((xs[end] + way * reach, 0, high[end]), (way, 0, 0), Y) for end, way in ((0, 1), (-1, -1))),
+        *(
+            clamp(d, CABLE, CABLES_APART, 0.04, 0.045).at((x, 0, z), X, Y)
+            for x, z in zip(xs[1:-1], high[1:-1], strict=True)
+        ),
+    ]
+    free = np.column_stack([xs[:-1] + 0.02, xs[1:] - 0.02])
+    free[0, 0], free[-1, 1] = xs[0] + reach + 0.06, xs[-1] - reach - 0.06
+    share = np.linspace(0, 1, d.count(8, 2) + 1)
+    along = [xs[0], *(free[:, :1] + np.diff(free) * share).ravel(), xs[-1]]
+    slack = (
+        high[:-1, None] + np.diff(high)[:, None] * ease(share, 0, 1) + 0.05 * np.diff(free) * np.sin(np.pi * share) ** 2
+    )
+    line = np.column_stack([along, np.full(len(along), CABLES_APART / 2), [high[0], *slack.ravel(), high[-1]]])
+    return join(*found, sweep(circle(d, CABLE), line, RUBBER).paired().named("cable"))
+
+
+def _eye(d: Detail, radius: float) -> Mesh:
+    """About Y."""
+    return (
+        lathe(
+            d,
+            GUNMETAL,
+            (radius, 0),
+            (radius, EYE_HALF - 0.004, 0.005),
+            STEEL,
+            (0.03, EYE_HALF - 0.004),
+            (0.03, EYE_HALF),
+            (0, EYE_HALF),
+        )
+        .paired(2)
+        .on_left(0)
+    )
+
+
+def _aimed(mesh: Mesh, way: complex) -> Mesh:
+    return mesh.at((0, 0, 0), (way.real, 0, way.imag), (way.imag, 0, -way.real))
+
+
+def ram(plan: Plan) -> Mesh:
+    """The barrel, from its anchor."""
+    d, r = plan.detail, 0.056
+    barrel = lathe(
+        d,
+        *(
+            GUNMETAL,
+            (0.026, 0.02),
+            (0.03, 0.062),
+            (r + 0.006, 0.075, 0.008),
+            (r + 0.006, 0.125, 0.003),
+            PAINT,
+            (r, 0.125),
+        ),
+        *(ACCENT, (r, BARREL - 0.1), PAINT, (r, BARREL - 0.085), GUNMETAL, (r, BARREL - 0.065)),
+        *((r + 0.008, BARREL - 0.065, 0.003), (r + 0.008, BARREL - 0.014, 0.004), screw(d, 0.0065).around(8, 0.048)),
+        *(
+            BLACK,
+            (0.036, BARREL - 0.014),
+            (0.034, BARREL, 0.003),
+            (BORE + GAP / 2, BARREL),
+            (BORE + GAP / 2, BARREL - 0.03),
+        ),
+    )
+    ports = boss(d, rectangle(d, 0.04, 0.036, 0.006), GUNMETAL, (0, -0.012), (0, 0.034, 0.004), screw(d, 0.008))
+    pipe = lathe(d, STEEL, (0.008, 0.1), (0.008, BARREL - 0.04)).moved(-r - 0.02)
+    ports = join(*(ports.at((-r, 0, z), (-1, 0, 0)) for z in (0.1, BARREL - 0.04)))
+    return _aimed(join(barrel, pipe, ports, _eye(d, 0.045)), HORN - ANCHOR).named("ram")
+
+
+def ram_rod(plan: Plan) -> Mesh:
+    """From the horn's pin."""
+    d, end = plan.detail, BARREL - 0.02
+    rod = lathe(d, GUNMETAL, (0.031, 0.02), (0.031, 0.066, 0.003), STEEL, (BORE, 0.066), (BORE, end), (0, end))
+    return _aimed(join(rod, _eye(d, 0.042)), ANCHOR - HORN).named("ram rod")
