@@ -8,7 +8,7 @@ from ..surfaces.workshop import Workshop
 
 # For each kind of light: the radii, in pixels, of its rounds of blur. Reflections hold detail, so they get less.
 RADII = {"Diffuse": (2, 3), "Glossy": (1, 1)}
-SAME_SURFACE = 0.07  # how far the normals of pixels that are mixed may differ
+SAME_SURFACE = 0.11  # how far the normals of pixels that are mixed may differ
 
 
 def remove_noise(shop: Workshop) -> None:

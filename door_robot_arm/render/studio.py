@@ -8,14 +8,14 @@ from ..surfaces.nodes import Graph, Wire, blank
 from ..surfaces.workshop import Workshop
 from .camera import add_lamp, direction
 
-BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.155, 0.168, 0.19), (0.045, 0.049, 0.058)
-FLOOR = (0.125, 0.135, 0.153)
+BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.135, 0.152, 0.18), (0.022, 0.025, 0.031)
+FLOOR = (0.085, 0.095, 0.112)
 # Degrees round from the camera and up, distance in radii of the subject, shape, strength and colour.
 LAMPS = (
-    (-48, 38, 3.0, (0.7, 0.7), 1.1, (1.0, 0.97, 0.945)),  # key
-    (62, 12, 3.2, (0.7, 0.9), 0.24, (0.86, 0.91, 1.0)),  # fill
-    (138, 28, 3.0, (0.22, 0.9), 0.8, (0.84, 0.9, 1.0)),  # rims
-    (-142, 22, 3.0, (0.18, 0.9), 0.5, (1.0, 0.93, 0.85)),
+    (-42, 36, 2.8, (0.6, 0.6), 1.32, (1.0, 0.97, 0.945)),  # key
+    (62, 12, 3.2, (0.7, 0.9), 0.2, (0.86, 0.91, 1.0)),  # fill
+    (122, 24, 3.0, (0.22, 0.9), 0.8, (0.84, 0.9, 1.0)),  # rims
+    (-130, 14, 3.0, (0.18, 0.9), 0.4, (1.0, 0.93, 0.85)),
 )
 
 
@@ -31,7 +31,7 @@ def add_world(shop: Workshop) -> None:
     world.cycles.sampling_method = "NONE"  # it is smooth, so the lamps need the samples more
     graph = blank(world)
     height = graph.add("TexCoord")["Generated"].split()[2]
-    room = graph.vector("MULTIPLY", (0.94, 0.95, 1.0), height.ramp(-0.1, 0.9, 0.16, 0.36))
+    room = graph.vector("MULTIPLY", (0.94, 0.95, 1.0), height.ramp(-0.1, 0.9, 0.12, 0.34))
     seen = graph.mix_colours(graph.add("LightPath")["Is Camera Ray"], room, _backdrop(graph))
     graph.add("OutputWorld", {"Surface": graph.add("Background", {"Color": seen})[0]})
 

@@ -20,8 +20,8 @@ from .workshop import workshop
 
 # Metres at size 1.
 OCCLUSION_REACH = 0.25
-EDGE_REACH, EDGE_DEPTH = 0.016, 0.0012
-CREVICE_REACH, CREVICE_HEIGHT = 0.028, 0.0006
+EDGE_REACH, EDGE_DEPTH = 0.016, 0.001
+CREVICE_REACH, CREVICE_HEIGHT = 0.028, 0.0018  # over painted markings
 OCCLUSION_RAYS = 8
 FEELERS = 5
 
@@ -52,8 +52,8 @@ def mask_shader(graph: Graph) -> tuple[Wire, Wire, Wire]:
     """Openness, edges and crevices."""
     geometry = graph.add("NewGeometry")
     openness = graph.add("AmbientOcclusion", {"Distance": OCCLUSION_REACH}, samples=OCCLUSION_RAYS)["AO"]
-    edge = _nearness(graph, geometry["Normal"], -EDGE_DEPTH, 0.0, EDGE_REACH)
-    crevice = _nearness(graph, geometry["True Normal"], CREVICE_HEIGHT, 0.12, CREVICE_REACH)
+    edge = _nearness(graph, geometry["Normal"], -EDGE_DEPTH, -0.15, EDGE_REACH)  # sloping, to pass wide fillets
+    crevice = _nearness(graph, geometry["True Normal"], CREVICE_HEIGHT, 0.08, CREVICE_REACH)
     # Under the surface, a feeler also meets the shank of a screw or the foot of a boss, and those make crevices.
     return openness, edge * (crevice - edge).ramp(-0.3, 0.05, 1, 0), crevice
 

@@ -26,6 +26,7 @@ class Recipe:
     set_tile: float  # the same two for a texture set
     set_slope: float
     mottling: float  # the share by which a set or the generated clouds may change the colour
+    ageing: float = 1.0  # its share of the wear. A marking is all edge, and would be worn away
 
 
 def recipes(look: Look) -> dict[Finish, Recipe]:
@@ -34,8 +35,8 @@ def recipes(look: Look) -> dict[Finish, Recipe]:
     gunmetal, black, rubber, steel = (0.19, 0.196, 0.21), (0.03, 0.031, 0.034), (0.022,) * 3, (0.68, 0.68, 0.69)
     return {
         Finish.PAINT: Recipe(look.paint, 0.33, 0, primer, 0.7, GRIME, "peel", 0.3, 0.03, 1.7, 0.008, 0.014),
-        Finish.ACCENT: Recipe(look.accent, 0.36, 0, primer, 0.7, GRIME, "peel", 0.3, 0.03, 1.7, 0.008, 0.03),
-        Finish.GUNMETAL: Recipe(gunmetal, 0.37, 1, BARE_STEEL, 1, DUST, "peel", 0.12, 0.025, 0.6, 0.02, 0.07),
+        Finish.ACCENT: Recipe(look.accent, 0.36, 0, primer, 0.7, GRIME, "peel", 0.3, 0.03, 1.7, 0.008, 0.03, 0.4),
+        Finish.GUNMETAL: Recipe(gunmetal, 0.34, 1, BARE_STEEL, 1, DUST, "peel", 0.12, 0.025, 0.6, 0.012, 0.04),
         Finish.STEEL: Recipe(steel, 0.26, 1, steel, 1, GRIME, "brushed", 0.3, 0.03, 0.4, 0.02, 0.04),
         Finish.BLACK: Recipe(black, 0.42, 0, (0.3, 0.3, 0.31), 1, DUST, "peel", 0.2, 0.045, 0.7, 0.025, 0.1),
         Finish.RUBBER: Recipe(rubber, 0.55, 0, scuffed, 0, DUST, "peel", 0.1, 0.05, 0.5, 0.02, 0.1),

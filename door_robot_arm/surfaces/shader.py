@@ -126,10 +126,10 @@ class _Surface:
             "Marks": self.marks,
             # A mark on paint is darker than the paint, whichever it is on the set.
             "Tone": tone * recipe.mottling + 1 if recipe.metallic else 1 - abs(tone) * recipe.mottling,
-            "Roughness": gloss * 0.032 + recipe.roughness,
+            "Roughness": gloss * 0.024 + recipe.roughness,
             "Metallic": recipe.metallic,
             "Bare metallic": recipe.bare_metallic,
-            "Wear": self.wear,
+            "Wear": self.wear * recipe.ageing,
         }
         group = _shared(bpy.data.node_groups, "weathering", _weathering)
         aged = self.graph.add("Group", inputs, node_tree=group, name=finish.name, label=finish.name.title())
