@@ -88,7 +88,7 @@ def test_least_distance_and_curve_match_brute_force(seed):
     a, b = map(moving, shapes, tracks)
     if seed % 2:
         films[1] += 0.1 * np.sin(3 * films[1][..., ::-1])
-        b = bending(films[1], shapes[1][1])
+        b = bending(films[1], shapes[1][1], PRECISION)
     truth = [brute_force(films[0][t][shapes[0][1]], films[1][t][shapes[1][1]]) for t in range(count)]
     assert approach(a, b, swept=False).distance == pytest.approx(min(truth), abs=PRECISION)
     assert approach(a, b).distance <= min(truth) + PRECISION
@@ -146,7 +146,7 @@ def test_only_the_held_end_of_a_cable_is_left_out():
     points, triangles = made(bmesh.ops.create_grid, x_segments=20, y_segments=1, size=1)
     bent = points + np.outer(np.maximum(points[:, 0], 0), (0, 0, 1))
     (holder,) = moving(cuboid((-1, -1, -1), (0, 1, 1)), poses())
-    loose = loose_from(bending(np.array([points, bent]), triangles), holder, 0.01)
+    loose = loose_from(bending(np.array([points, bent]), triangles, PRECISION), holder, 0.01)
     reach = np.concatenate([piece.placed(0)[piece.triangles][..., 0].ravel() for piece in loose])
     assert (reach.min(), reach.max()) == pytest.approx((0.1, 1), abs=1e-5)
 

@@ -10,10 +10,12 @@ from ..progress import Steps, within
 from ..scene import tags
 from .recording import Recording
 from .report import Clearance, Contact, Severity, Topic, at_frame, length
-from .rules import HIDDEN, SCENE, Pair
+from .rules import CABLES, HIDDEN, SCENE, SELF, Pair
 from .subject import Subject
 from .surroundings import Thing, lookout
 
+# A joint keeps much the same distance in every pose, so the very least is dear to find and tells little.
+OWN_ROUGHNESS = 0.1
 SEAT_GAP = 0.003  # metres between a fixture and its door, or this much at size 1 for a larger arm
 
 
@@ -100,7 +102,10 @@ def _contest(pair: Pair) -> Hashable:
 
 
 def _query(pair: Pair, contest: Hashable, limit: float) -> Query:
-    return Query(pair.part.solid, pair.other.solid, contest, limit, pair.swept, pair.may_touch)
+    roughness = OWN_ROUGHNESS * (pair.against in (SELF, CABLES))
+    return Query(
+        pair.part.solid, pair.other.solid, contest, limit, pair.swept, pair.may_touch, roughness, pair.margin or 0
+    )
 
 
 def _too_close(approach: Approach, margin: float) -> bool:

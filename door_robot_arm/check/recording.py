@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ..clearance.solids import Solid, bending, rigid, unscaled
+from ..errors import BadInput
 from ..kinematics.frames import Array
 from ..progress import Steps
 from ..scene import tags
@@ -18,6 +19,8 @@ from .subject import CHAIN, Subject, mover
 
 WIDEST_TURN = radians(4)  # of a link between two samples; beyond it, more samples are taken
 REFINEMENTS = 4
+MOST_CABLE_POINTS = 60_000_000  # over all different poses: about 2 GB at the peak
+TOO_LONG = "The motion has too many different poses to check at once. Check fewer arms, or shorten the motion."
 
 
 @dataclass(frozen=True)
@@ -44,24 +47,31 @@ def record(subjects: Sequence[Subject], times: Array) -> Steps[Recording]:
         seen = [Carrier(copies.get(obj, obj), bone) for obj, bone in carriers]
         matrices: dict[float, Array] = {}
         films: dict[bpy.types.Object, dict[float, Array]] = {p: {} for p in parts if p[tags.PART] == "cable"}
-        fresh = times
+        shapes: dict[int, Array] = {}  # one copy of each, however often it recurs
+        fresh, stored = times, 0
         for _ in range(REFINEMENTS + 1):
             for time, note in zip(fresh, visit(fresh, "Playing the motion"), strict=True):
                 matrices[time] = np.array([carrier.matrix() for carrier in seen])
                 for cable, film in films.items():
-                    film[time] = own_points(copies.get(cable, cable))
+                    points = own_points(copies.get(cable, cable))
+                    film[time] = shapes.setdefault(hash(points.tobytes()), points)
+                    stored += len(points) * (film[time] is points)
+                if stored > MOST_CABLE_POINTS:
+                    raise BadInput(TOO_LONG)
                 if note:
                     yield note
             times = np.array(sorted(matrices))
             tracks = dict(zip(carriers, np.stack([matrices[time] for time in times], axis=1), strict=True))
             wide = np.max([_turns(tracks[link]) for link in links], axis=0, initial=0) > WIDEST_TURN
             fresh = ((times[:-1] + times[1:]) / 2)[np.flatnonzero(wide)]
+        shapes.clear()
         go(times[0])
         solids = {}
-        for part in parts:
+        for part, subject in ((part, subject) for subject in subjects for part in subject.parts):
             points, triangles = own_shape(copies.get(part, part))
             if part in films:
-                solids[part] = bending(np.array([films[part][time] for time in times]), triangles)
+                film = films.pop(part)
+                solids[part] = bending([film[time] for time in times], triangles, subject.precision)
             else:
                 solids[part] = rigid(points, triangles, steady(tracks[Carrier(part)]))
     return Recording(times, tracks, solids)

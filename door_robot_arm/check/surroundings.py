@@ -49,7 +49,7 @@ def things_near(subject: Subject, recording: Recording, bodies: Sequence[Body], 
     things = [thing for thing in others if thing.obj not in subject.ignored]
     for body in bodies:
         if body.obj not in subject.ignored or (subject.door and body.belongs_to(subject.door)):
-            solid = _solid(body, len(recording.times), box)
+            solid = _solid(body, len(recording.times), box, subject.precision)
             things.append(Thing(body.obj, body.carrier, solid, body.hidden and body.obj not in subject.included))
     spans = ((thing, extent(thing.solid)) for thing in things if thing.solid)
     return [thing for thing, (low, high) in spans if (low < box[1]).all() and (high > box[0]).all()]
@@ -65,14 +65,14 @@ def rides_with(solid: Solid, poses: Array, precision: float) -> bool:
     return True
 
 
-def _solid(body: Body, count: int, box: Array) -> Solid:
+def _solid(body: Body, count: int, box: Array, precision: float) -> Solid:
     if body.shapes is None:
         start = unscaled(np.nan_to_num(body.start))
         if body.motions is None:
             return rigid(*cropped(body.points, body.triangles, box), np.broadcast_to(start, (count, 4, 4)))
         return rigid(body.points, body.triangles, unscaled(body.motions @ start))
     if all(triangles is body.triangles for _, triangles in body.shapes):
-        return bending(np.array([points for points, _ in body.shapes]), body.triangles)
+        return bending([points for points, _ in body.shapes], body.triangles, precision)
     # A surface that is made anew at each time can't be followed, so it holds all the room that it ever takes.
     shapes = {points.tobytes(): cropped(points, triangles, box) for points, triangles in body.shapes}
     return rigid(*joined([*shapes.values()]), np.broadcast_to(np.eye(4), (count, 4, 4)))

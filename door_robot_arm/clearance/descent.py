@@ -16,22 +16,25 @@ from .triangles import depth, dot, gap, norm, offset_from, unit
 
 NODE, OTHER, PATH, FIRST, LAST = range(5)
 BATCH = 6000  # cases at a time: they stay in the processor's cache, and a crossing is reached before the work spreads
+TOUCH = 0.5  # of the precision: any closer counts as crossing
 HALVINGS = 20  # of the time between two samples
 
 
 class Records:
     """The least distance yet in each of several contests, with the query and the time that gave it."""
 
-    def __init__(self, limits: Array, precision: float, touch: float, share: float) -> None:
-        """A record ends within `precision`, or this `share` of itself, of the truth. Under `touch` it is a crossing."""
-        self.distance = np.maximum(limits, touch).astype(float)
+    def __init__(self, limits: Array, roughness: Array | float, margin: Array | float, precision: float) -> None:
+        """A record ends within `precision` of the truth or, beyond the margin, within that share of itself."""
+        self.precision, self.touch, self._roughness, self._margin = precision, TOUCH * precision, roughness, margin
+        self.distance = np.maximum(limits, self.touch).astype(float)
         self.query = np.full(len(limits), -1)
         self.time = np.zeros(len(limits))
-        self.precision, self.touch, self._share = precision, touch, share
 
     def to_beat(self, contests: Array) -> Array:
-        best = self.distance[contests]
-        return np.where(best > 0, best - np.minimum(best / 2, self.precision + self._share * best), -np.inf)
+        best = self.distance
+        exact = np.maximum(best / 2, best - self.precision)
+        rough = np.maximum(best * (1 - self._roughness), self._margin)
+        return np.where(best > 0, np.minimum(exact, rough), -np.inf)[contests]
 
     def offer(self, contests: Array, distances: Array, queries: Array, times: Array) -> None:
         better = np.flatnonzero(distances < self.distance[contests])
@@ -94,6 +97,7 @@ class Descent:
         splits = self.forest.count[cases[:2]] > 1
         leaves = ~splits.any(axis=0)
         wanders = (stray[alive] > sizes.min(axis=0)[alive] / 4) & ~self.hinged[cases[PATH] >> 1]
+        wanders |= leaves & self.forest.bends(cases[:2]).any(axis=0)
         in_time = (cases[LAST] - cases[FIRST] > self._stepping(cases)) & ((at_ends >= to_beat)[alive] | wanders)
         if (exact := np.flatnonzero(leaves & ~in_time)).size:
             in_time[exact] = self._settle(cases.take(exact, axis=1))
@@ -161,14 +165,24 @@ class Descent:
     def _settle(self, cases: Array) -> Array:
         """Measures pairs of triangles. Returns which of them still need their time halved."""
         a, b = self._triangles(cases, FIRST)
-        line = self._measure(cases, a, b, self.times[cases[FIRST]])
-        unsettled = cases[LAST] > cases[FIRST]
-        if unsettled.any():
+        lasting = cases[LAST] > cases[FIRST]
+        a_then, b_then, stray = a, b, np.zeros((3, 1))
+        if lasting.any():
             a_then, b_then = self._triangles(cases, LAST)
             reach = np.abs(self.forest.triangle(cases[OTHER])).max(axis=1)
-            stray = dot(np.abs(line), self.paths.stray(cases[PATH], cases[FIRST], cases[LAST], reach))
-            bound = np.minimum(_ahead(line, a, b), _ahead(line, a_then, b_then)) - stray
-            unsettled &= (bound < self._to_beat(cases)) | self.forest.bends(cases[:2]).any(axis=0)
+            stray = self.paths.stray(cases[PATH], cases[FIRST], cases[LAST], reach)
+
+        def least_along(line: Array) -> Array:
+            return np.minimum(_ahead(line, a, b), _ahead(line, a_then, b_then)) - dot(np.abs(line), stray)
+
+        line = unit(offset_from(a, b.mean(axis=1)))
+        near = least_along(line) < self._to_beat(cases)
+        if near.any():
+            first = cases.compress(near, axis=1)
+            line[:, near] = self._measure(first, a.compress(near, 2), b.compress(near, 2), self.times[first[FIRST]])
+        unsettled = near & lasting
+        if unsettled.any():
+            unsettled &= least_along(line) < self._to_beat(cases)
             step = unsettled & (cases[LAST] - cases[FIRST] == 1) & self._stepping(cases)
             if step.any():
                 self._sweep(cases[:, step], np.array([a, a_then, b, b_then]).compress(step, axis=3))

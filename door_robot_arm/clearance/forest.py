@@ -33,18 +33,20 @@ class Forest:
 
         most = 2 * counts.sum()  # memory is taken only as nodes are written
         self.boxes = np.empty((most, 8), np.float32)
-        self.count, self._start, self._child, self._stride = np.empty((4, most), np.int32)
+        self.count, self._start, self._child, self._tree = np.empty((4, most), np.int32)
         self._row, self._pivot = np.empty(most, np.int8), np.empty(most, np.float32)
         self._used = 0
-        self._add(starts, counts, np.array([p.points.shape[2] * p.bends for p, _ in pieces]), self._boxes)
+        self._bends = np.array([piece.bends for piece, _ in pieces])
+        self._shapes = np.array([piece.shapes * piece.points.shape[2] for piece, _ in pieces], np.int32)
+        self._add(starts, counts, np.arange(len(pieces)), self._boxes)
 
     def bends(self, nodes: Array) -> Array:
-        return self._stride[nodes] > 0
+        return self._bends[self._tree[nodes]]
 
     def triangle(self, nodes: Array, times: Array | int = 0) -> Array:
         """One triangle of each node, in its piece's frame: of a leaf, the only one."""
         chosen = self._order[self._start[nodes] + self.count[nodes] // 2]
-        return self._points.take(self._corners.take(chosen, axis=1) + self._stride[nodes] * times, axis=1)
+        return self._points.take(self._corners.take(chosen, axis=1) + self._shapes[self._tree[nodes], times], axis=1)
 
     def children(self, nodes: Array) -> Array:
         """The first child of each node. The second follows it."""
@@ -70,15 +72,15 @@ class Forest:
         self._child[nodes] = self._used + 2 * np.arange(len(nodes))
         starts = np.column_stack([self._start[nodes], self._start[nodes] + firsts]).ravel()
         counts = np.column_stack([firsts, counts - firsts]).ravel()
-        self._add(starts, counts, self._stride[nodes].repeat(2), self._boxes.take(members, axis=1))
+        self._add(starts, counts, self._tree[nodes].repeat(2), self._boxes.take(members, axis=1))
 
-    def _add(self, starts: Array, counts: Array, strides: Array, boxes: Array) -> None:
+    def _add(self, starts: Array, counts: Array, trees: Array, boxes: Array) -> None:
         """A node will be split where its triangles' boxes differ most, which also parts the long from the short."""
         new = slice(self._used, self._used + len(counts))
         self._used = new.stop
         offsets = np.cumsum(counts) - counts
         least, most = np.minimum.reduceat(boxes, offsets, axis=1), np.maximum.reduceat(boxes, offsets, axis=1)
-        self._start[new], self.count[new], self._stride[new], self._child[new] = starts, counts, strides, -1
+        self._start[new], self.count[new], self._tree[new], self._child[new] = starts, counts, trees, -1
         self._row[new] = rows = (most - least).argmax(axis=0)
         self._pivot[new] = (least + most)[rows, np.arange(len(rows))] / 2
         least[HIGH], least[OUTER] = most[HIGH], most[OUTER]

@@ -3,14 +3,14 @@
 Between two samples a piece turns and slides steadily about one line, which is exact for a hinge and for a slide.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kinematics.frames import Array
-from .solids import Piece
+from .solids import Piece, twins
 from .triangles import TINY, cross, dot, norm, offset_from, unit
 
 
@@ -22,31 +22,22 @@ class Course(NamedTuple):
     twins: Array  # for every sample, the place in `times` of one with the same poses
 
 
-def course(pieces: Iterable[Piece], precision: float) -> Course:
+def course(pieces: Sequence[Piece], precision: float) -> Course:
     columns = []
     for piece in pieces:
         centre, half = piece.box
         marks = np.vstack([centre[:, None] + np.diag(half + precision), np.ones(3)])
         columns.append((piece.poses[:, :3] @ marks).reshape(len(piece.poses), -1))
-        if piece.bends:
-            columns.append(piece.points.swapaxes(0, 1).reshape(len(piece.poses), -1))
-    states = np.hstack(columns)
-    # Rounding would part poses that differ by noise alone, so sums find the likely twins and those are compared.
-    sums = states @ np.random.default_rng(0).dirichlet(np.ones(states.shape[1]))
-    labels = np.arange(len(states))
-    leader = None
-    for time in sums.argsort():
-        if leader is not None and np.abs(states[time] - states[leader]).max() < precision:
-            labels[time] = leader
-        else:
-            leader = time
+    labels = twins(
+        np.hstack([*columns, *{id(piece.shapes): piece.shapes[:, None] for piece in pieces}.values()]), precision
+    )
     times, taken = [0], set()
     for time, step in enumerate(map(frozenset, pairwise(labels))):
         if len(step) == 2 and step not in taken:
             taken.add(step)
             times += [time + 1] if labels[times[-1]] == labels[time] else [time, time + 1]
     kept = np.array(times)
-    places = np.empty(len(states), int)
+    places = np.empty(len(labels), int)
     places[labels[kept][::-1]] = np.arange(len(kept))[::-1]
     return Course(kept, np.append(labels[kept[:-1]] == labels[kept[1:] - 1], False), places[labels])
 

@@ -7,14 +7,13 @@ import numpy as np
 
 from ..kinematics.frames import Array
 from ..progress import Progress, Steps
-from .descent import Descent, Records
+from .descent import TOUCH, Descent, Records
 from .forest import Forest
 from .paths import Course, Paths, course, hinge_radii, moved
 from .solids import Piece, Solid, inverse
-from .triangles import dot, norm
+from .triangles import norm
 
-TOUCH = 0.5  # of the precision: any closer counts as crossing
-CURVE_SHARE = 0.02  # a plotted distance may be this much too large
+CURVE_ROUGHNESS = 0.02
 POSES_AT_ONCE = 60_000
 TEXT = "Measuring clearance"
 
@@ -26,6 +25,8 @@ class Query(NamedTuple):
     within: float = 0.0  # nothing further off is of interest; 0 asks only whether they cross
     swept: bool = True  # whether the time between samples counts
     may_touch: bool = False  # they rest on each other, so only passing through counts
+    roughness: float = 0.0  # the share by which a distance may be too large, which is much quicker to prove
+    margin: float = 0.0  # but a distance under this is exact
 
 
 class Approach(NamedTuple):
@@ -36,9 +37,10 @@ class Approach(NamedTuple):
 
 def closest(queries: Sequence[Query], precision: float) -> Steps[dict[Hashable, Approach]]:
     """The closest approach in each contest that has one, too large by `precision` at most."""
-    limits = {query.contest: query.within for query in queries}
+    limits = {query.contest: (query.within, query.roughness, query.margin) for query in queries}
     numbers = {contest: number for number, contest in enumerate(limits)}
-    records = Records(np.array([*limits.values()]), precision, TOUCH * precision, 0.0)
+    within, roughness, margin = np.reshape([*limits.values()], (-1, 3)).T
+    records = Records(within, roughness, margin, precision)
     pairs = _Pairs(queries, records.touch)
     if pairs.count:
         yield from pairs.search(records, np.array([numbers[query.contest] for query in queries]), each_time=False)
@@ -47,14 +49,15 @@ def closest(queries: Sequence[Query], precision: float) -> Steps[dict[Hashable, 
 
 
 def curve(queries: Sequence[Query], precision: float, samples: Array) -> Steps[Array]:
-    """The least distance over all the queries at each of these samples, for a plot."""
+    """The least distance over all the queries at each of these samples, roughly, for a plot."""
     within = max(query.within for query in queries)
     pairs = _Pairs(queries, TOUCH * precision)
     if not pairs.count:
         return np.full(len(samples), within)
     wanted, places = np.unique(pairs.course.twins[samples], return_inverse=True)
     pairs.course = Course(pairs.course.times[wanted], np.zeros(len(wanted), bool), places)
-    records = Records(np.full(len(wanted), within), precision, TOUCH * precision, CURVE_SHARE)
+    roughness = max(CURVE_ROUGHNESS, *(query.roughness for query in queries))
+    records = Records(np.full(len(wanted), within), roughness, 0.0, precision)
     yield from pairs.search(records, np.zeros(len(queries), int), each_time=True)
     return records.distance[places]
 
@@ -75,19 +78,21 @@ class _Pairs:
             return
         self._queries, self._pieces = queries, list(numbers)
         a, b, query = np.array(rows).T
-        spans = np.array([[box[0].min(axis=1), box[1].max(axis=1)] for box in map(_step_boxes, self._pieces)])
+        spans = np.array(
+            [[box[0].min(axis=1), box[1].max(axis=1)] for box in (piece.step_boxes for piece in self._pieces)]
+        )
         within = np.array([query.within for query in queries])[query] + touch
         near = _box_gaps(spans[a, ..., None], spans[b, ..., None])[:, 0] < within
         self._sides, self._query, self.count = np.array([a[near], b[near]]), query[near], int(near.sum())
         if self.count:
-            self.course = course((self._pieces[number] for number in np.unique(self._sides)), touch / 8)
+            self.course = course([self._pieces[number] for number in np.unique(self._sides)], touch / 8)
 
     def search(self, records: Records, contests: Array, each_time: bool) -> Steps[None]:
         """Takes the nearest pairs first, a batch at a time, so that memory stays small on a long timeline."""
         times, contests = self.course.times, contests[self._query]
         used, sides = np.unique(self._sides, return_inverse=True)
         pieces = [self._pieces[number] for number in used]
-        boxes = np.array([(p.world_boxes if each_time else _step_boxes(p))[..., times] for p in pieces], np.float32)
+        boxes = np.array([(p.world_boxes if each_time else p.step_boxes)[..., times] for p in pieces], np.float32)
         poses = np.array([piece.poses[times] for piece in pieces])
         size = max(1, POSES_AT_ONCE // len(times))
         batches = np.array_split(np.arange(self.count), -(-self.count // size))
@@ -142,15 +147,6 @@ def _plant(pairs: list[tuple[Piece, Piece]], seen: Array, records: Records) -> t
     places = {key: place for place, key in enumerate(trees)}
     roots = np.array([[places[key] for key in pair] for pair in keys]).T
     return Forest([*trees.values()]), roots, np.array(hinged), np.array(still)
-
-
-def _step_boxes(piece: Piece) -> Array:
-    """World boxes around the piece on its way to each sample from the one before, with room for the arc."""
-    boxes = piece.world_boxes
-    before = np.concatenate([boxes[..., :1], boxes[..., :-1]], axis=2)
-    change = np.diff(piece.poses[:, :3], axis=0, prepend=piece.poses[:1, :3]).transpose(1, 2, 0)
-    stride = dot(norm(change[:, :3]), piece.box[1]) + norm(moved(change, piece.box[0][:, None]))
-    return np.array([np.minimum(boxes[0], before[0]) - stride / 2, np.maximum(boxes[1], before[1]) + stride / 2])
 
 
 def _box_gaps(a: Array, b: Array) -> Array:

@@ -11,13 +11,15 @@ from .triangles import winding
 
 PIECE_TRIANGLES = 192  # of a bending surface: short enough to stay nearly rigid
 MOST_PIECES = 64
+GLIMPSES = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    points: Array  # (3, 1 or T, V) in its own frame; it bends if there is more than one set
+    points: Array  # (3, S, V): each shape that it takes, in its own frame
     triangles: Array  # (F, 3)
     poses: Array  # (T, 4, 4) of its frame, with no scale
+    shapes: Array  # (T,) which shape it has at each time
 
     @property
     def bends(self) -> bool:
@@ -44,9 +46,20 @@ class Piece:
         centre, half = turns @ self.box[0] + self.poses[:, :3, 3], np.abs(turns) @ self.box[1]
         return np.array([(centre - half).T, (centre + half).T])
 
+    @cached_property
+    def step_boxes(self) -> Array:
+        """World boxes around it on its way to each time from the one before, with room for an arc."""
+        boxes = self.world_boxes
+        before = np.concatenate([boxes[..., :1], boxes[..., :-1]], axis=2)
+        change = np.diff(self.poses[:, :3], axis=0, prepend=self.poses[:1, :3])
+        stride = np.linalg.norm(change[..., :3], axis=1) @ self.box[1] + np.linalg.norm(
+            change @ [*self.box[0], 1], axis=1
+        )
+        return np.array([np.minimum(boxes[0], before[0]) - stride / 2, np.maximum(boxes[1], before[1]) + stride / 2])
+
     def placed(self, time: int) -> Array:
         """World points (V, 3)."""
-        return transform(self.poses[time], self.points[:, time * self.bends].T)
+        return transform(self.poses[time], self.points[:, self.shapes[time]].T)
 
 
 type Solid = Sequence[Piece]
@@ -74,13 +87,32 @@ def rigid(points: Array, triangles: Array, poses: Array) -> Solid:
     if not len(triangles):
         return []
     local = poses[0, :3, :3].T @ (points - poses[0, :3, 3]).T
-    return [Piece(local[:, None], triangles, poses)]
+    return [Piece(local[:, None], triangles, poses, np.broadcast_to(0, len(poses)))]
 
 
-def bending(film: Array, triangles: Array) -> Solid:
-    """`film` has the world points (T, V, 3) at each time."""
-    size = max(PIECE_TRIANGLES, len(triangles) // MOST_PIECES)
-    return [_follow(film, triangles[patch]) for patch in _patches(film[0][triangles].mean(axis=1), size)]
+def bending(film: Sequence[Array], triangles: Array, precision: float) -> Solid:
+    """`film` has the world points (V, 3) at each time."""
+    if not len(triangles):
+        return []
+    times, shapes = np.unique(twins(film, precision / 16), return_inverse=True)
+    points = np.stack([film[time].T for time in times], axis=1)
+    glimpses = points[:, :: -(-len(times) // GLIMPSES)].reshape(-1, points.shape[2]).T
+    patches = _patches(glimpses[triangles].mean(axis=1), max(PIECE_TRIANGLES, len(triangles) // MOST_PIECES))
+    return [_follow(points, triangles[patch], shapes) for patch in patches]
+
+
+def twins(states: Sequence[Array] | Array, noise: float) -> Array:
+    """For each state, the index of one that stands for all that equal it but for noise."""
+    # Rounding would part such states, so weighted sums bring the likely twins together, and those are compared.
+    weights = np.random.default_rng(0).random(states[0].shape, np.float32) - 0.5
+    labels = np.arange(len(states))
+    leader = None
+    for time in np.argsort([np.vdot(state, weights) for state in states], kind="stable"):
+        if leader is not None and np.abs(states[time] - states[leader]).max() < noise:
+            labels[time] = leader
+        else:
+            leader = time
+    return labels
 
 
 def cropped(points: Array, triangles: Array, box: Array) -> tuple[Array, Array]:
@@ -99,8 +131,12 @@ def loose_from(solid: Solid, holder: Piece, play: float) -> Solid:
     kept = []
     for piece in solid:
         into = inverse(holder.poses) @ piece.poses
-        seen = into[:, :3, :3] @ piece.points.swapaxes(0, 1) + into[:, :3, 3:]
-        held = (np.linalg.norm(np.ptp(seen, axis=0), axis=0) < play)[piece.triangles].any(axis=1)
+        still = np.arange(piece.points.shape[2])
+        for times in (slice(None, None, -(-len(into) // GLIMPSES)), slice(None)):  # most drop out at a glimpse
+            points = piece.points.take(still, axis=2)[:, piece.shapes[times]].swapaxes(0, 1)
+            seen = into[times, :3, :3] @ points + into[times, :3, 3:]
+            still = still[np.linalg.norm(np.ptp(seen, axis=0), axis=0) < play]
+        held = np.isin(piece.triangles, still).any(axis=1)
         if not held.all():
             kept.append(replace(piece, triangles=piece.triangles[~held]) if held.any() else piece)
     return kept
@@ -119,6 +155,7 @@ def wraps(outer: Solid, inner: Solid) -> float:
 
 
 def _patches(centres: Array, size: int) -> Iterator[Array]:
+    """Groups of triangles that stay together. `centres` has each one's place at several times."""
     pending = [np.arange(len(centres))] if len(centres) else []
     while pending:
         patch = pending.pop()
@@ -129,14 +166,15 @@ def _patches(centres: Array, size: int) -> Iterator[Array]:
             pending += np.array_split(patch[along.argsort()], 2)
 
 
-def _follow(film: Array, triangles: Array) -> Piece:
+def _follow(film: Array, triangles: Array, shapes: Array) -> Piece:
     """In the frame that best follows these triangles, with its axes along their spread."""
     used, corners = np.unique(triangles, return_inverse=True)
-    points = np.ascontiguousarray(film[:, used].swapaxes(1, 2), float)
+    points = film.take(used, axis=2).swapaxes(0, 1).astype(float)
     centres = points.mean(axis=2, keepdims=True)
     points -= centres
     axes = np.linalg.eigh(points[0] @ points[0].T)[1]
-    poses = np.tile(np.eye(4), (len(film), 1, 1))
+    poses = np.tile(np.eye(4), (len(points), 1, 1))
     poses[:, :3, :3], poses[:, :3, 3:] = points @ (points[0].T @ axes * np.linalg.det(axes)), centres
     poses = unscaled(poses)
-    return Piece((poses[:, :3, :3].swapaxes(1, 2) @ points).swapaxes(0, 1), corners.reshape(-1, 3), poses)
+    local = np.ascontiguousarray((poses[:, :3, :3].swapaxes(1, 2) @ points).swapaxes(0, 1), np.float32)
+    return Piece(local, corners.reshape(-1, 3), poses[shapes], shapes)
