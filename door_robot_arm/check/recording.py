@@ -67,11 +67,11 @@ def record(subjects: Sequence[Subject], times: Array) -> Steps[Recording]:
         shapes.clear()
         go(times[0])
         solids = {}
-        for part, subject in ((part, subject) for subject in subjects for part in subject.parts):
+        for part, precision in ((part, subject.precision) for subject in subjects for part in subject.parts):
             points, triangles = own_shape(copies.get(part, part))
             if part in films:
                 film = films.pop(part)
-                solids[part] = bending([film[time] for time in times], triangles, subject.precision)
+                solids[part] = bending([film[time] for time in times], triangles, precision)
             else:
                 solids[part] = rigid(points, triangles, steady(tracks[Carrier(part)]))
     return Recording(times, tracks, solids)

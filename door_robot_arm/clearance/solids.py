@@ -169,7 +169,7 @@ def _patches(centres: Array, size: int) -> Iterator[Array]:
 def _follow(film: Array, triangles: Array, shapes: Array) -> Piece:
     """In the frame that best follows these triangles, with its axes along their spread."""
     used, corners = np.unique(triangles, return_inverse=True)
-    points = film.take(used, axis=2).swapaxes(0, 1).astype(float)
+    points = np.ascontiguousarray(film.take(used, axis=2).swapaxes(0, 1), float)
     centres = points.mean(axis=2, keepdims=True)
     points -= centres
     axes = np.linalg.eigh(points[0] @ points[0].T)[1]
