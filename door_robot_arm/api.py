@@ -130,7 +130,10 @@ def fit(
     version: str | None = None,
     arm: Mechanism | None = None,
 ) -> Steps[Fitted]:
-    """An arm for each request, or for each door that is detected. `arm` is a built or appended one to bind."""
+    """An arm for each request, or for each door that is detected. `arm` is a built or appended one to bind.
+
+    A door's old arm is replaced in place, and gives the design, look and version that are left out.
+    """
     return fit_steps(requests or [Request()], design, look, version, arm)
 
 
@@ -268,7 +271,7 @@ def make(
     requests: Sequence[Request] = (),
     design: Design | None = None,
     look: Look | None = None,
-    version: str = "A",
+    version: str | None = None,
     *,
     name: str = "door_arms",
     standalone: bool = False,

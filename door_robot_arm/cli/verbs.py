@@ -40,7 +40,7 @@ def make(options: Namespace) -> list[Path]:
 
 def build(options: Namespace) -> list[Path]:
     api.new_file()
-    design = replace(_design(options), size=1.0 if options.size is None else options.size)
+    design = _design(options, api.Design() if options.size is None else api.Design(options.size))
     api.build(design, _look(options), options.version or "A")
     return _save(options)
 
@@ -116,7 +116,8 @@ def export(options: Namespace) -> list[Path]:
 def hoist(options: Namespace) -> list[Path]:
     api.new_file()
     dimensions = api.HoistDimensions(**dict(options.dimension))
-    design = api.HoistDesign(dimensions, options.booms, options.reach, options.rig, _detail(options), options.tender)
+    detail = (options.detail or api.HoistDesign.detail).upper()
+    design = api.HoistDesign(dimensions, options.booms, options.reach, options.rig, detail, options.tender)
     api.key_cycle(api.build_hoist(design, _look(options)), bpy.context.scene)
     return _save(options)
 
@@ -171,12 +172,9 @@ def _verdicts(report: api.Report) -> list[str]:
     return [*(f"{finding.severity.title()}: {finding.message}" for finding in report.findings), *report.summary()]
 
 
-def _detail(options: Namespace) -> str:
-    return (options.detail or api.Design.detail).upper()
-
-
-def _design(options: Namespace) -> api.Design:
-    return api.Design(dimensions=api.Dimensions(**dict(options.dimension)), detail=_detail(options))
+def _design(options: Namespace, base: api.Design) -> api.Design:
+    dimensions = replace(base.dimensions, **dict(options.dimension))
+    return replace(base, dimensions=dimensions, detail=(options.detail or base.detail).upper())
 
 
 def _look_changes(options: Namespace, look: api.Look) -> dict[str, Any]:
@@ -194,7 +192,7 @@ def _look(options: Namespace) -> api.Look:
     return api.Look(**_look_changes(options, api.Look()))
 
 
-def _fit_arguments(options: Namespace) -> tuple[Sequence[api.Request], api.Design, api.Look, str]:
+def _fit_arguments(options: Namespace) -> tuple[Sequence[api.Request], api.Design | None, api.Look | None, str | None]:
     doors = options.door or [""]
     for name in ("rail", "grip"):
         if len(getattr(options, name)) > len(doors):
@@ -213,7 +211,16 @@ def _fit_arguments(options: Namespace) -> tuple[Sequence[api.Request], api.Desig
         )
         for door, rail, grip in zip_longest(doors, options.rail, options.grip, fillvalue="")
     ]
-    return requests, _design(options), _look(options), options.version or "A"
+    # Where the file has arms already, what the options leave alone stays as it is.
+    old = next(iter(api.find(kind="arm")), None)
+    design, look = (api.design_of(old), api.look_of(old)) if old else (api.Design(), api.Look())
+    new_design, new_look = _design(options, design), replace(look, **_look_changes(options, look))
+    return (
+        requests,
+        new_design if new_design != design else None,
+        new_look if new_look != look else None,
+        options.version,
+    )
 
 
 def _place_of(name: str) -> tuple[float, float, float]:

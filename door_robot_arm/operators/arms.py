@@ -76,9 +76,8 @@ class Fit(LongButton):
     step = "fit"
 
     def steps(self, context: Context) -> Steps[Message]:
-        settings, loose, shown = context.scene.door_robot_arm, arm_to_bind(context), session.current(context, "arm")
-        version = (shown and shown.mechanism.version) or "A"
-        arm = loose.mechanism if loose else None
+        settings, loose = context.scene.door_robot_arm, arm_to_bind(context)
+        arm, version = (loose.mechanism, loose.mechanism.version) if loose else (None, None)
         fitted = yield from api.fit.steps([settings.request()], settings.design(), new_look(context), version, arm)
         return _fitted(context, fitted)
 
