@@ -28,12 +28,12 @@ class Detail:
         return size >= self.smallest
 
 
-FINEST = Detail(0.0005, 0.0)
-COARSE = Detail(0.005, 0.04)
+FINEST = Detail(0.0006, 0.0)
+COARSE = Detail(0.005, 0.045)
 
 # The full mesh, LOD1 and LOD2 for each of the design's settings.
 LEVELS: dict[str, tuple[Detail, ...]] = {
-    "HIGH": (FINEST, Detail(0.0016, 0.012), Detail(0.005, 0.04)),
-    "MEDIUM": (Detail(0.001, 0.008), Detail(0.003, 0.02), Detail(0.009, 0.08)),
-    "LOW": (Detail(0.004, 0.03), Detail(0.012, 0.08), Detail(0.03, 0.2)),
+    "HIGH": (FINEST, Detail(0.0019, 0.018), COARSE),
+    "MEDIUM": (Detail(0.00095, 0.006), Detail(0.0026, 0.026), Detail(0.008, 0.08)),
+    "LOW": (Detail(0.0015, 0.01), Detail(0.0038, 0.033), Detail(0.016, 0.13)),
 }

@@ -14,7 +14,7 @@ from itertools import groupby
 import numpy as np
 
 from ..kinematics.frames import Array
-from .data import Finish, Mesh, join
+from .data import NOTHING, Finish, Mesh, join
 from .detail import Detail
 from .faces import Cut, face
 from .loft import loft
@@ -62,25 +62,37 @@ def plate(detail: Detail, outline: Array, finish: Finish, half: float, bevel: fl
 
 
 def ribs(detail: Detail, finish: Finish, count: int, root: float, tip: float, low: float, high: float) -> Mesh:
-    """A sleeve of ribs along Z, for knurls and fins. Its ends close onto a shaft of radius `root`."""
+    """A knurl along Z, whose ends slope down onto a shaft of radius `root`."""
     depth = tip - root
     if not detail.shows(np.pi * tip / count):
-        return lathe(detail, finish, (root - depth, low), (tip, low + depth), (tip, high - depth), (root - depth, high))
+        return NOTHING
     teeth = toothed(count, (root + 0.2 * depth, 0.34), (tip, 0.2))
     shaft = teeth / np.abs(teeth) * (root - 0.2 * depth)
     rings = np.stack([shaft, teeth, teeth, shaft])
     return loft(lifted(rings, np.array([low, low + depth, high - depth, high])[:, None]), finish)
 
 
-def cushion(detail: Detail, outline: Array, finish: Finish, half: float, radius: float, centre: complex) -> Mesh:
+def flutes(detail: Detail, finish: Finish, count: int, root: float, tip: float, low: float, high: float) -> Mesh:
+    """Fins or teeth along Z over a shaft of radius `root`. Their ends are open, so they run between two flanges."""
+    if not detail.shows(np.pi * tip / count):
+        return NOTHING
+    teeth = toothed(count, (root + 0.15 * (tip - root), 0.32), (tip, 0.2))
+    return loft(lifted(teeth, np.array([[low], [high]])), finish)
+
+
+def cushion(detail: Detail, outline: Array, finish: Finish, height: float, radius: float, centre: complex) -> Mesh:
     """A round-edged slab whose faces are rings about `centre`, so that it can be warped into a casting."""
-    rim = path(detail, (0, 0), (0, half, radius), (-FAR, half))[:-1]
-    rings = outline + outward(outline) * rim.real[:, None]
-    shares = np.linspace(1, 0.2, detail.count(6, 2))[:, None]
-    field = centre + (rings[-1] - centre) * shares
-    top = join(loft(lifted(field, half), finish), face(field[-1], finish).moved(z=half)).mapped_flat()
-    inward = unit(lifted(-outward(outline), 0))
-    return join(loft(lifted(rings, rim.imag[:, None]), finish, lead=(None, inward)), top).paired(2)
+    spokes = outward(outline)
+    rim = path(detail, (-FAR, 0), (0, 0, radius / 6), (0, height, radius), (-FAR, height))[1:-1]
+    rings = outline + spokes * rim.real[:, None]
+
+    def field(edge: Array, count: int) -> Mesh:
+        inner = centre + (edge - centre) * np.linspace(1, 0.25, count)[:, None]
+        return join(loft(lifted(inner, 0), finish), face(inner[-1], finish)).mapped_flat()
+
+    outwards = unit(lifted(spokes, 0))
+    wall = loft(lifted(rings, rim.imag[:, None]), finish, lead=(outwards, -outwards))
+    return join(wall, field(rings[-1], detail.count(6, 2)).moved(z=height), field(rings[0], 2).mirrored(2))
 
 
 def pocket(detail: Detail, outline: Array, *profile: Step, floor: bool = True) -> Cut:
@@ -143,6 +155,16 @@ def _rings(detail: Detail, profile: Iterable[Step]) -> tuple[Array, list[Finish]
             finishes[-1:] = [step] * bool(points)
         elif len(step.rims):
             cuts[-1].append(step)
+    # Steps and grooves too small for this detail go. The ends, and flats that are cut, stay.
+    for i in range(len(points) - 3, 1, -1):
+        before, after = points[i] - points[i - 1], points[i + 1] - points[i]
+        height = abs((before.conjugate() * after).imag) / abs(before + after)
+        if (
+            min(abs(before), abs(after)) < detail.smallest / 3
+            and height < detail.smallest / 6
+            and not cuts[i - 1] + cuts[i]
+        ):
+            del points[i], cuts[i], finishes[i if abs(before) > abs(after) else i - 1]
     return np.array(points), finishes, cuts
 
 

@@ -9,7 +9,7 @@ from ..mesh.detail import Detail
 from ..mesh.faces import UNCUT
 from ..mesh.outlines import rectangle, rounded, slot, symmetric
 from ..mesh.sheets import wrapped
-from ..mesh.solids import block, boss, lathe, pocket, ribs, slab
+from ..mesh.solids import block, boss, flutes, lathe, pocket, slab
 from .fittings import bolt, cover, motor, screw, seam, tick, vent
 from .layout import BELLY, DECK, Plan
 from .running_gear import PINION, PINION_HALF, ROLLER_HALF, ROLLER_X, Gauge
@@ -41,8 +41,8 @@ def _block(plan: Plan) -> Mesh:
 def _panels(plan: Plan) -> Mesh:
     """Bolted covers on the flanks and the rear, a status light, and bumpers that meet the end stops."""
     d = plan.detail
-    slots = vent(d, 0.06, 0.012, 0.007, GUNMETAL).at(np.arange(-3, 4) * 0.027, np.radians(62))
-    screws = screw(d, 0.01).at([-0.215, -0.15, 0.15, 0.215])
+    slots = vent(d, 0.064, 0.016, 0.007, GUNMETAL).at(np.arange(-3, 4) * 0.04, np.radians(62))
+    screws = screw(d, 0.01).at([-0.21, 0.21])
     long = cover(d, rectangle(d, 0.49, 0.086, 0.012), GUNMETAL, 0.01, slots, screws)
     lens = boss(d, slot(d, 0.06, 0.014), GLOW, (0, 0.008), (0, 0.014, 0.003)).named("status light")
     light = join(cover(d, rectangle(d, 0.13, 0.05, 0.012), GUNMETAL, 0.01, screw(d, 0.006).at([-0.048, 0.048])), lens)
@@ -87,7 +87,7 @@ def slewing_ring(d: Detail, gap: float) -> Mesh:
             (0.34, DECK - 0.001),
             (0.46, DECK - 0.001),
             (0.46, first, 0.005),
-            screw(d, 0.012).around(24, 0.434, 0.5),
+            screw(d, 0.012).around(20, 0.434, 0.5),
         ),
         *(
             (0.412, first),
@@ -97,10 +97,12 @@ def slewing_ring(d: Detail, gap: float) -> Mesh:
             BLACK,
             (0.396, second + 0.006),
             (0.378, second + 0.006),
-            (0.378, top),
+            (0.378, top - 0.004),
+            (0.392, top - 0.004),
+            (0.392, top),
         ),
     )
-    teeth = ribs(d, GUNMETAL, 72, 0.378, 0.39, second + 0.004, top)
+    teeth = flutes(d, GUNMETAL, 72, 0.378, 0.39, second + 0.006, top - 0.004)
     tall, short = (
         wrapped(tick(d, length, 0.005, PAINT).turned(Z, np.pi / 2).moved(y=second - 0.008 - length / 2), 0.412)
         for length in (0.028, 0.014)

@@ -9,7 +9,7 @@ from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ..mesh.laying import Surface
 from ..mesh.outlines import divided, polygon, rectangle
 from ..mesh.sheets import stroke
-from ..mesh.solids import boss, lathe, ribs
+from ..mesh.solids import boss, flutes, lathe
 from .fittings import bolt, cover, motor, screw, slotted_cap, vent
 from .layout import LINER, LINK_HALF, LINK_PLANE, PLATE_OUTER, Plan
 from .parallel_link import lever
@@ -80,7 +80,7 @@ def _roll_bearing(plan: Plan) -> Mesh:
             (0, end),
         ),
     )
-    teeth = ribs(d, GUNMETAL, 44, r - 0.018, r - 0.008, 0.032, end - 0.014)
+    teeth = flutes(d, GUNMETAL, 44, r - 0.018, r - 0.008, 0.03, end - 0.012)
     return join(ring, teeth).at((roll_start(plan.dimensions) - COLLAR, 0, 0), X).named("roll bearing")
 
 
@@ -93,7 +93,7 @@ def _lever(plan: Plan) -> Mesh:
             GUNMETAL,
             (r, start),
             (r, start + 0.026, 0.004),
-            screw(d, 0.01).around(8, r - 0.022, 0.5),
+            screw(d, 0.01).around(6, r - 0.022, 0.5),
             (r - 0.046, start + 0.026),
         ),
         *(

@@ -11,7 +11,7 @@ from ..mesh.faces import UNCUT, Cut, face
 from ..mesh.loft import loft
 from ..mesh.outlines import polygon, rectangle, slot, spaced
 from ..mesh.sheets import marking
-from ..mesh.solids import boss, inlay, lathe, pocket, ribs, stud
+from ..mesh.solids import boss, flutes, inlay, lathe, pocket, stud
 from ..mesh.vectors import lifted
 
 
@@ -22,7 +22,7 @@ def _head(detail: Detail, radius: float, start: tuple[float, float], foot: float
     socket = spokes * (np.tile([0.54, 0.48], 6) if fine else 0.5)
     rings = [(spokes * start[0], start[1], BLACK if start[1] > foot else STEEL)] * (start != (1, foot))
     rings += [(spokes, foot, STEEL)]
-    rings += [(spokes * 0.99, top - 0.16, STEEL)] * fine
+    rings += [(spokes * 0.99, top - 0.16, STEEL)] * (fine and detail.sides(radius) > 8)
     rings += [(spokes * 0.84, top, STEEL), (socket, top, BLACK)]
     rings += [(socket * 0.9, top - 0.5, BLACK)] * fine
     flat, heights, finishes = zip(*rings, strict=True)
@@ -106,7 +106,7 @@ def motor(detail: Detail, radius: float, length: float) -> Mesh:
         *(BLACK, (0.8 * r, 0.885 * length), (0.76 * r, length, 0.16 * r), (0.36 * r, length)),
         *(GUNMETAL, (0.33 * r, length - 0.006), (0, length - 0.006)),
     )
-    return join(body, ribs(detail, BLACK, 18, 0.84 * r, 0.96 * r, fins + 0.004, cap - 0.004)).named("motor")
+    return join(body, flutes(detail, BLACK, 18, 0.84 * r, 0.94 * r, fins, cap)).named("motor")
 
 
 @lru_cache(8)
@@ -134,7 +134,7 @@ def motor_cap(detail: Detail, radius: float, height: float) -> Mesh:
         *(GUNMETAL, (0.31 * r, h + 0.008, 0.004), screw(detail, 0.022), (0, h + 0.008)),
         sides=detail.sides(0.6 * r),
     )
-    fins = ribs(detail, BLACK, 36, 0.9 * r, 0.95 * r, 0.22 * h, 0.64 * h)
+    fins = flutes(detail, BLACK, 36, 0.9 * r, 0.95 * r, 0.2 * h, 0.66 * h)
     return join(can, fins, ring.named("orange ring"), middle).named("motor cap")
 
 

@@ -30,7 +30,7 @@ def forearm(plan: Plan) -> Mesh:
 
 def _collar(plan: Plan) -> Mesh:
     d, r = plan.detail, plan.dimensions.forearm_root / 2
-    screws = screw(d, 0.009).around(12, r - 0.018, 0.5)
+    screws = screw(d, 0.009).around(10, r - 0.018, 0.5)
     return lathe(
         d,
         *(GUNMETAL, (r - 0.03, 0), (r + 0.002, 0, 0.004), (r + 0.002, 0.04, 0.004), screws, (r - 0.036, 0.04)),

@@ -14,7 +14,7 @@ from ..mesh.faces import Cut
 from ..mesh.loft import sweep
 from ..mesh.outlines import arc, circle, corners_of, curve, path, rectangle, rounded
 from ..mesh.sheets import perforated, wrapped
-from ..mesh.solids import boss, lathe, opening, plate, pocket, ribs, slab
+from ..mesh.solids import boss, flutes, lathe, opening, plate, pocket, slab
 from ..mesh.vectors import ease, lifted
 from .fittings import dot, screw, slotted_cap, vent
 from .layout import CHEEK_SHARE, LINER, PLATE_INNER, PLATE_OUTER, Plan
@@ -137,14 +137,16 @@ def _panels(plan: Plan, field: _Field) -> tuple[Cut, Cut]:
 def _drum(plan: Plan) -> Mesh:
     """Two perforated bands over a black core, between bright rims and a ribbed centre strip."""
     d, r = plan.detail, plan.dimensions.shoulder_drum / 2 - 0.028
-    columns, rows, hidden = 44, 3, 5  # the spine's root covers the columns at the top
+    columns, rows, hidden = 42, 3, 5  # the spine's root covers the columns at the top
     pitch = complex(2 * pi * r / columns, 0.039)
-    sheet = perforated(d, columns - hidden, rows, pitch, 0.0155, GUNMETAL).moved(y=0.11)
+    sheet = perforated(d, columns - hidden, rows, pitch, 0.0165, GUNMETAL).moved(y=0.11)
     bands = wrapped(sheet, r).turned(Z, -pi / 2).named("perforation")
-    core = lathe(d, BLACK, (r - 0.017, 0.04), (r - 0.017, 0.18), sides=d.sides(r) // 4 * 2)
+    core = lathe(d, BLACK, (r - 0.018, 0), (r - 0.018, 0.18), sides=d.sides(r) // 4 * 2)
     rim = lathe(d, STEEL, (r - 0.004, 0.166), (r + 0.01, 0.166, 0.003), (r + 0.01, LINER))
-    collar = lathe(d, PAINT, (r, 0.03), (r + 0.014, 0.034, 0.003), (r + 0.014, 0.054, 0.005), (r - 0.004, 0.054))
-    strip = ribs(d, BLACK, 64, r + 0.006, r + 0.018, -0.034, 0.034).named("ribbed strip")
+    collar = lathe(
+        d, PAINT, (r - 0.02, 0.034), (r + 0.014, 0.034, 0.003), (r + 0.014, 0.054, 0.005), (r - 0.004, 0.054)
+    )
+    strip = flutes(d, BLACK, 64, r - 0.002, r + 0.012, -0.034, 0.034).named("ribbed strip")
     return join(join(bands, core, rim, collar).paired(2), strip).on_left(0).named("shoulder drum")
 
 
@@ -166,9 +168,9 @@ def _spine(plan: Plan) -> Mesh:
     low = r + 0.15
     heights = np.linspace(top, low, max(1, round((top - low) / 0.33)) + 1)
     bay = heights[0] - heights[1]
-    window = opening(d, rectangle(d, 0.105, bay - 0.15, 0.04), BLACK, 0.03, 0.006)
+    window = opening(d, rectangle(d, 0.105, bay - 0.15, 0.04), PAINT, 0.03, 0.006)
     windows = window.at(np.add.outer([-0.078, 0.078], 0.5j * (heights[1:] + heights[:-1])))
-    web = plate(d, rectangle(d, 2 * LINER + 0.01, top - low) + 0.5j * (top + low), BLACK, 0.03, 0, windows)
+    web = plate(d, rectangle(d, 2 * LINER + 0.01, top - low) + 0.5j * (top + low), PAINT, 0.03, 0, windows)
     tube = lathe(d, GUNMETAL, (0.048, 0), (0.048, 0.15), STEEL, (0.048, 0.151), (0.062, 0.165, 0.003), (0.062, LINER))
     spacers = tube.paired(2).repeated(middle + 1j * heights[:-1]).on_left(0).named("spacer")
     return join(saddle, web.at((middle, 0, 0), X, Y), spacers).named("spine")

@@ -11,7 +11,7 @@ from ..kinematics.skeleton import SHOULDER_AHEAD, SHOULDER_HEIGHT, TURNTABLE_HEI
 from ..mesh.data import BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.outlines import arc, belt, corners_of, divided, rectangle, rounded
 from ..mesh.sheets import wrapped
-from ..mesh.solids import band, cushion, lathe, ribs, slab
+from ..mesh.solids import band, cushion, flutes, lathe, slab
 from ..mesh.vectors import ease
 from .fittings import cover, dot, motor, motor_cap, pin, screw, triangle, vent
 from .layout import CHEEK_INNER, CHEEK_OUTER, CHEEK_SHARE, LINK_PLANE, Plan
@@ -74,8 +74,8 @@ def _cheek_face(x: Array, z: Array, radius: float) -> Array:
 
 def _cheeks(plan: Plan) -> Mesh:
     d, radius = plan.detail, plan.dimensions.shoulder_drum * CHEEK_SHARE
-    half = (CHEEK_OUTER - CHEEK_INNER) / 2
-    start, end = radians(-58), radians(128)
+    thickness = CHEEK_OUTER - CHEEK_INNER
+    start, end = radians(-42), radians(128)
     crown = SHOULDER + arc(d, radius, start, end)
 
     def run_on(point: complex, angle: float, x: float) -> float:
@@ -89,15 +89,15 @@ def _cheeks(plan: Plan) -> Mesh:
         (rear, run_on(crown[-1], end, rear), 0.3),
         (rear, 0.03, 0.055),
         (front, 0.03, 0.055),
-        (front, run_on(crown[0], start, front), 0.14),
+        (front, run_on(crown[0], start, front), 0.2),
     )
-    blank = cushion(d, divided(outline, 0.35 / d.count(7)), PAINT, half, 0.048, 0.06 + 0.42j)
+    blank = cushion(d, divided(outline, 0.35 / d.count(7)), PAINT, thickness, 0.048, 0.06 + 0.42j)
 
     def cast(points: Array) -> Array:
         x, z, across = points.T
         outer = _cheek_face(x, z, radius)
         inner = -np.logaddexp(-CHEEK_INNER * 150, (0.045 - outer) * 150) / 150
-        return np.stack([x, z, inner + (outer - inner) * (across / half + 1) / 2], 1)
+        return np.stack([x, z, inner + (outer - inner) * across / thickness], 1)
 
     def laid(points: Array) -> Array:
         return points + np.outer(_cheek_face(points[:, 0], points[:, 1], radius), Z)
@@ -167,7 +167,7 @@ def motor_pulley(plan: Plan) -> Mesh:
             (0, half),
         ),
     )
-    teeth = ribs(d, STEEL, 18, r - 0.007, r - 0.002, -half, half)
+    teeth = flutes(d, STEEL, 18, r - 0.007, r - 0.002, -half, half)
     return join(wheel, teeth, pin(d, 0.03).moved(z=half)).on_left(0).named("small pulley")
 
 
@@ -192,6 +192,6 @@ def shoulder_pulley(plan: Plan) -> Mesh:
         *((r - 0.007, half), (r + 0.008, half), (r + 0.008, half + 0.008, 0.003), (r - 0.012, half + 0.008)),
         *(GUNMETAL, (r - 0.018, half - 0.006), holes, (0.18, half - 0.006)),
     )
-    teeth = ribs(d, STEEL, 54, r - 0.007, r - 0.002, -half, half)
+    teeth = flutes(d, STEEL, 54, r - 0.007, r - 0.002, -half, half)
     cap = motor_cap(d, 0.195, 0.115).moved(z=half - 0.008)
     return join(join(wheel, teeth).named("large pulley"), cap).on_left(LINK_PLANE)

@@ -8,7 +8,7 @@ from ..kinematics.skeleton import flange_start
 from ..mesh.casting import casting
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ..mesh.outlines import belt, rectangle
-from ..mesh.solids import boss, lathe, ribs, slab
+from ..mesh.solids import boss, flutes, lathe, ribs, slab
 from .fittings import dot, screw, tick, triangle
 from .layout import Plan
 
@@ -53,7 +53,7 @@ def wrist(plan: Plan) -> Mesh:
         d,
         BLACK,
         (r - 0.006, 0),
-        (r - 0.006, 0.045),
+        (r - 0.006, 0.048),
         (r, 0.048),
         (r, half - 0.012),
         STEEL,
@@ -65,7 +65,7 @@ def wrist(plan: Plan) -> Mesh:
         *(GUNMETAL, (0.07, 0.07), (0.07, 0.155, 0.012), (0.098, 0.19, 0.008), (0.098, end - 0.02, 0.002)),
         *(ACCENT, (0.094, end - 0.02), (0.094, end - 0.011), STEEL, (0.094, end, 0.002), (0, end)),
     )
-    knurl = ribs(d, BLACK, 40, r - 0.006, r - 0.001, -0.043, 0.043)
+    knurl = flutes(d, BLACK, 40, r - 0.006, r - 0.001, -0.048, 0.048)
     side = join(drum, _dial(plan).moved(z=TINE_OUTER + gap))
     return join(join(side.paired(2), knurl).on_left(0), neck.at((0, 0, 0), X)).scaled(scale).named("wrist")
 
@@ -79,13 +79,14 @@ def _dial(plan: Plan) -> Mesh:
     )
     knurl = ribs(d, BLACK, 40, r - 0.005, r, 0.003, h - 0.005).named("knurl")
     ticks = join(
-        tick(d, 0.02, 0.004, PAINT).moved(0.071).around(8), tick(d, 0.01, 0.003, PAINT).moved(0.076).around(16, Z, 0.5)
+        tick(d, 0.02, 0.004, PAINT).moved(0.071).around(8),
+        tick(d, 0.01, 0.003, PAINT).moved(0.076).turned(Z, np.pi / 12).paired().around(8),
     )
     return join(knob, knurl, ticks.moved(z=h)).named("dial")
 
 
 def flange(plan: Plan) -> Mesh:
     d, r, h = plan.detail, FLANGE_RADIUS, FLANGE_THICKNESS
-    screws = screw(d, 0.0075).around(12, r - 0.015)
+    screws = screw(d, 0.0075).around(8, r - 0.015)
     disc = lathe(d, STEEL, (0.07, 0), (r, 0, 0.004), (r, h, 0.003), screws, (0, h))
     return disc.at((0, 0, 0), X).scaled(wrist_scale(plan.dimensions)).named("flange")
