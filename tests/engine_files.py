@@ -88,8 +88,9 @@ def from_godot(frames):
     return {name: np.array([frame[name] for frame in frames])[..., [0, 2, 1]] * (1, -1, 1) for name in frames[0]}
 
 
-def import_in_blender(path, fps):
-    """Into a new scene, which becomes the current one."""
+def import_in_blender(path, fps, clip):
+    """Into a new scene, which becomes the current one, with that clip playing from frame 0."""
+    earlier = set(bpy.data.actions)
     scene = bpy.context.window.scene = bpy.data.scenes.new("Import")
     scene.render.fps = fps
     if path.suffix == ".fbx":
@@ -97,6 +98,10 @@ def import_in_blender(path, fps):
     else:
         addon_utils.enable("io_scene_gltf2")
         bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
+    animation = next(obj for obj in scene.objects if obj.type == "ARMATURE").animation_data
+    animation.use_nla = False
+    animation.action = next(action for action in set(bpy.data.actions) - earlier if clip in action.name)
+    animation.action_slot = animation.action.slots[0]
     return {obj.name: obj for obj in scene.objects}
 
 
