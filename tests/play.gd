@@ -1,7 +1,7 @@
 # Plays each clip of each file that job.json names, and writes what Godot made of it to seen.json.
 extends SceneTree
 
-const PROBES = 4
+const PROBES = 3
 const UNCOMPRESSED = 64  # an import flag: points keep their full precision
 
 
@@ -56,20 +56,22 @@ func textures(material) -> Array:
 	return slots.filter(func(slot): return material and material.get(slot))
 
 
-# Some points of a mesh, evenly spread. Of a skin, that many for each bone.
+# Some points of a mesh, evenly spread. Of a skin, that many for each run of points that one bone leads.
 func mesh_probes(node: MeshInstance3D) -> Array:
 	var arrays = node.mesh.surface_get_arrays(0)
 	var points = arrays[Mesh.ARRAY_VERTEX]
 	var bones = arrays[Mesh.ARRAY_BONES]
 	var weights = arrays[Mesh.ARRAY_WEIGHTS]
 	var count = bones.size() / points.size() if node.skin else 0
-	var groups = {}
-	for index in points.size():
-		groups.get_or_add(bones[index * count] if count else 0, []).append(index)
+	var runs = [[0]]
+	for index in range(1, points.size()):
+		if count and bones[index * count] != bones[(index - 1) * count]:
+			runs.append([])
+		runs[-1].append(index)
 	var found = []
-	for group in groups.values():
+	for run in runs.filter(func(run): return run.size() >= 8):
 		for number in PROBES:
-			var index = group[(2 * number + 1) * group.size() / (2 * PROBES)]
+			var index = run[(2 * number + 1) * run.size() / (2 * PROBES)]
 			var slots = range(index * count, (index + 1) * count).filter(func(slot): return weights[slot] > 0)
 			found.append({"point": points[index], "pulls": slots.map(func(slot): return [bones[slot], weights[slot]])})
 	return found

@@ -8,10 +8,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-from door_robot_arm.arm.fitting import fit_steps
 from mathutils import Matrix
 
 from door_robot_arm.arm.build import build
+from door_robot_arm.arm.fitting import fit_steps
 from door_robot_arm.check.report import Report, Verdict
 from door_robot_arm.design import Design
 from door_robot_arm.errors import BadInput, Refusal
@@ -19,8 +19,12 @@ from door_robot_arm.export import run
 from door_robot_arm.export.choices import ENGINES
 from door_robot_arm.export.surface import Surface
 from door_robot_arm.fit.request import Request
+from door_robot_arm.hoist.build import build as build_hoist
+from door_robot_arm.hoist.controls import key_cycle
+from door_robot_arm.hoist_design import RIGS, SLEW, HoistDesign
 from door_robot_arm.progress import Progress, finish
 from door_robot_arm.scene.files import LEDGER
+from door_robot_arm.scene.removal import remove
 from door_robot_arm.surfaces import pixels
 from door_robot_arm.surfaces.flatten import Maps
 from tests.engine_files import (
@@ -107,7 +111,7 @@ def state():
         for obj in scene.objects
     }
     timing = (scene.frame_current, scene.frame_subframe, scene.frame_start, scene.frame_end, scene.render.fps)
-    return inventory(), objects, timing, scene.keys()[:], window.scene, window.view_layer, context.active_object
+    return inventory(), objects, timing, list(scene.keys()), window.scene, window.view_layer, context.active_object
 
 
 def test_a_door_with_a_handle_under_a_mirrored_scaled_ship_under_way(godot, tmp_path):
@@ -175,6 +179,28 @@ def test_an_arm_that_nothing_moves_has_no_clips_and_stands_as_posed(godot, tmp_p
     for seen in play_in_godot(godot, tmp_path / "project", [f for f in done.files if f.suffix in (".fbx", ".glb")], 24):
         assert not seen["clips"]
         assert max(errors(full_detail(from_godot([seen["standing"]])), truth).values()) < TOLERANCE
+
+
+def test_the_hoist_plays_in_godot_and_its_two_rigs_give_one_skeleton(godot, tmp_path):
+    scene, found = bpy.context.scene, {}
+    scene.frame_end = 26
+    for rig in RIGS:
+        hoist = build_hoist(HoistDesign(booms=2, rig=rig, detail="LOW"), location=(3, 2, 8))
+        key_cycle(hoist, scene, boom=1)
+        hoist.set_control(SLEW, 0.4)
+        truth = film_parts(hoist, None, range(1, 27))
+        export([hoist], tmp_path / rig, ("unreal", "godot"))
+        assert_godot_plays(godot, tmp_path / rig, truth)
+        (found[rig],) = assets(tmp_path / rig, "unreal")
+        remove(hoist)
+    objects, bones = ({joint["name"]: joint for joint in found[rig]["joints"]} for rig in RIGS)
+    assert objects == bones
+    assert objects["boom2_upper"]["parent"] == "boom2_boom" and objects["boom2_upper"]["motion"] == "turn"
+    assert objects["boom2_boom"]["rest_axes"][0] == [-1, 0, 0] and objects["hub"]["rest_axes"][0] == [1, 0, 0]
+    clips = {clip["name"]: clip["scene_frames"] for clip in found["objects"]["clips"]}
+    assert clips == {"Cycle": [1, 26], "Lower": [1, 13], "Raise": [14, 26]}
+    files = {part["name"]: part["file"] for part in found["objects"]["parts"]}
+    assert files["boom1_upper"] == files["boom2_upper"]
 
 
 def test_mirroring_keeps_faces_and_normals_pointing_outward():

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 import pytest
-from door_robot_arm.arm.fitting import fit_steps
 
+from door_robot_arm.arm.fitting import fit_steps
 from door_robot_arm.design import Design
 from door_robot_arm.export.choices import ENGINES
 from door_robot_arm.export.run import export_steps
