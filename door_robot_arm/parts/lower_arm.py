@@ -177,18 +177,18 @@ def _spine(plan: Plan) -> Mesh:
 
 
 def _handles(plan: Plan) -> Mesh:
-    """Two bent tubes on the right plate's front edge."""
+    """Two bent tubes on the right plate's rear edge. The cables have the front."""
     d, field = plan.detail, _Field(plan.dimensions)
     found = []
     for first, last in ((0.04, 0.34), (0.46, 0.76)):
-        start, end = (complex(field.edge(1, share, 0.03)) for share in (first, last))
+        start, end = (complex(field.edge(-1, share, 0.03)) for share in (first, last))
         length = abs(end - start)
         line = path(d, (0, 0), (0, 0.125, 0.05), (length, 0.125, 0.05), (length, 0))
         tube = sweep(circle(d, 0.015), lifted(line, 0), STEEL)
         foot = lathe(d, BLACK, (0.026, -0.015), (0.026, 0.032, 0.005), (0.014, 0.038)).at((0, 0, 0), Y)
         way = (end - start) / length
-        along, ahead = np.array([way.real, 0, way.imag]), np.array([way.imag, 0, -way.real])
-        lean = np.cross(along, 0.7 * ahead - 0.7 * np.array(Y))
+        along, back = np.array([way.real, 0, way.imag]), np.array([-way.imag, 0, way.real])
+        lean = np.cross(along, 0.7 * back - 0.7 * np.array(Y))
         found.append(
             join(tube, foot, foot.moved(length)).at((start.real, -PLATE_OUTER + 0.032, start.imag), lean, along)
         )

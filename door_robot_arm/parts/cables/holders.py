@@ -9,16 +9,17 @@ from ...kinematics.frames import Array, Vector, Z
 from ...kinematics.skeleton import Track, link_frames
 from ...mesh.data import NOTHING, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.outlines import rounded
+from ...mesh.outlines import corners_of, grown, outward, rounded
 from ...mesh.vectors import cross, unit
 from .. import layout as at
+from ..fittings import screw, triangle
 from ..layout import Plan
 from . import routes as way
 from .hardware import clamp, gland, housing
 from .route import Route
 
 RIGHT: Vector = (0.0, -1.0, 0.0)
-TO_PLATE = -way.LAYER - at.PLATE_OUTER + 0.02
+TO_PLATE = -way.LAYER - at.PLATE_INNER - 0.01  # a foot may stand in a recess
 
 
 def holders(plan: Plan, link: str) -> Mesh:
@@ -35,29 +36,34 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     thin_glands = gland(detail, way.THIN, way.THIN_GLAND).moved(way.THIN_APART / 2).paired(0)
     thick_clamp = clamp(detail, way.THICK, way.THICK_APART, way.CLAMP, TO_PLATE)
 
-    def box(low: float, high: float, *corners: tuple[float, float]) -> Mesh:
-        """Its lid faces +Y. The corners are x and z."""
-        return housing(detail, rounded(detail, *((x, z, 0.014) for x, z in corners)), low, high).on_left(0)
+    def box(low: float, high: float, *corners: complex, mark: Mesh = NOTHING) -> Mesh:
+        """Its lid faces +Y, with a screw in each square corner. The corners are x + iz, and the glands stand on z = 0."""
+        points = np.array(corners)
+        screws = screw(detail, 0.006).at(grown(points, -0.019)[np.abs(outward(points)) > 1.2])
+        lidded = housing(detail, rounded(detail, *corners_of(points, 0.012)), low, high, screws)
+        return join(lidded, mark.moved(z=high)).on_left(0)
 
     def at_end(route: Route, end: int, lid: Vector | Array, *meshes: Mesh) -> Mesh:
         """With Z along the cable, out of its gland."""
         return _placed(route, route.ends[end], lid, join(*meshes), -1 if end else 1)
 
-    on_deck = box(
-        at.DECK - way.LOOP.low - 0.01, 0.064, (-0.068, -0.13), (0.03, -0.13), (0.068, -0.09), (0.068, 0), (-0.068, 0)
-    )
-    on_skirt = box(-0.066, 0.066, (-0.19, -0.12), (-0.02, -0.12), (0.068, -0.04), (0.068, 0), (-0.19, 0))
-    on_cheek = box(-0.048, 0.054, (-0.086, -0.13), (0.086, -0.13), (0.086, 0), (-0.086, 0))
-    junction = box(-TO_PLATE, 0.05, (-0.11, -0.075), (-0.03, -0.19), (0.096, -0.19), (0.096, 0), (-0.11, 0))
-    on_forearm = box(-0.14, 0.034, (-0.04, -0.1), (0.04, -0.1), (0.06, -0.06), (0.06, 0), (-0.06, 0), (-0.06, -0.06))
+    warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
+    on_deck = box(at.DECK - way.LOOP.low - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
+    on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.04j, 0.066, -0.2)
+    on_cheek = box(-0.048, 0.048, 0.088 - 0.14j, 0.088, -0.088, -0.088 - 0.13j, -0.03 - 0.24j)
+    junction = box(-TO_PLATE, 0.048, -0.11 - 0.075j, -0.03 - 0.19j, 0.09 - 0.19j, 0.09, -0.11, mark=warning)
+    on_forearm = box(-0.15, 0.034, -0.036 - 0.09j, 0.036 - 0.09j, 0.06 - 0.05j, 0.06, -0.06, -0.06 - 0.05j)
     side = unit((thin.spans[-1].line[0] - origins["wrist"]) * (0, 1, 1))
     run = thick.ends[5] - thick.ends[4] - way.THICK_GLAND
     carried = {
         "carriage": [at_end(bundle, 0, Z, bundle_gland, on_deck)],
-        "turret": [at_end(bundle, -1, Z, bundle_gland, on_skirt), at_end(thick, 0, RIGHT, thick_glands, on_cheek)],
+        "turret": [
+            at_end(bundle, -1, Z, bundle_gland, on_skirt),
+            at_end(thick, 0, RIGHT, thick_glands, on_cheek.mirrored(0)),
+        ],
         "lower_arm": [
-            _placed(thick, thick.share(2, 0.5), RIGHT, thick_clamp),
-            _placed(thick, thick.ends[4] + 0.04, RIGHT, thick_clamp) if run > 0.12 else NOTHING,
+            _placed(thick, thick.ends[3] - 0.003, RIGHT, thick_clamp),
+            _placed(thick, thick.ends[4] + run / 2 - 0.03, RIGHT, thick_clamp) if run > 0.15 else NOTHING,
             at_end(thick, -1, RIGHT, thick_glands, junction),
             at_end(thin, 0, RIGHT, thin_glands),
         ],
@@ -67,7 +73,7 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     return {link: join(*meshes).moved(*-origins[link]) for link, meshes in carried.items()}
 
 
-def _placed(route: Route, along: float, outward: Vector | Array, mesh: Mesh, sense: int = 1) -> Mesh:
-    """With its Z along the route, or against it, and its Y outward."""
+def _placed(route: Route, along: float, facing: Vector | Array, mesh: Mesh, sense: int = 1) -> Mesh:
+    """With its Z along the route, or against it, and its Y the way that it is `facing`."""
     (point,), (turn,) = route.axes(np.array([along]))
-    return mesh.at(point, sense * turn[:, 2], cross(np.asarray(outward), sense * turn[:, 2]))
+    return mesh.at(point, sense * turn[:, 2], cross(np.asarray(facing), sense * turn[:, 2]))

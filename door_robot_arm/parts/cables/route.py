@@ -13,6 +13,7 @@ from ...mesh.loft import carried_sides, loft
 from ...mesh.outlines import spaced
 from ...mesh.vectors import cross, lengths, unit
 from ..model import Part, Skin
+from .hardware import cable_sides
 
 SAG = 2.5  # a cable's facets may lie this many tolerances from its curve: its round section hides them
 
@@ -63,7 +64,7 @@ class Route:
         """Cables with open ends. For distances (N,), `offsets` gives each one's place (cables, N)."""
         along = self._ring_places(detail)
         points, turns = self.axes(along)
-        section = spaced(detail.sides(0.8 * radius), radius)
+        section = spaced(cable_sides(detail, radius), radius)
         strands = []
         for offset in offsets(along):
             line = points + turns[..., 0] * offset.real[:, None] + turns[..., 1] * offset.imag[:, None]

@@ -15,7 +15,7 @@ from .. import layout as at
 from .route import Route
 
 LAYER = -0.355  # the plane on the arm's right that is kept free for cables
-LOOP = RollingLoop(radius=0.525, low=at.DECK + 0.07, high=0.54, start=radians(206), end=radians(206))
+LOOP = RollingLoop(radius=0.535, low=at.DECK + 0.066, high=0.53, start=radians(206), end=radians(206))
 STRAND, BUNDLE, THICK, THIN = 0.021, 0.047, 0.027, 0.016  # radii
 THICK_APART, THIN_APART = 0.076, 0.056  # between the centres of a pair
 BUNDLE_GLAND, THICK_GLAND, THIN_GLAND, CLAMP = 0.11, 0.1, 0.07, 0.045  # the lengths that each holds
@@ -43,15 +43,15 @@ def routes(dimensions: Dimensions) -> Routes:
     )
 
     cheek = dimensions.shoulder_drum * at.CHEEK_SHARE
-    gland = End(End(shoulder, radians(-124)).further(cheek + 0.14).point, radians(-40))
-    box = End(shoulder + up * (dimensions.lower_arm - 0.5) + ahead * 0.01, 0)
-    clamp = End(shoulder + up * min(0.9, dimensions.lower_arm - 0.77) - ahead * 0.14, radians(72))
-    run = End(clamp.point + up * 0.16 + ahead * 0.15, 0)
+    gland = End(End(shoulder, radians(147)).further(cheek + 0.07).point, radians(82))
+    box = End(shoulder + up * (dimensions.lower_arm - 0.5), 0)
+    clamp = End(shoulder + up * 0.69 + ahead * 0.14, radians(-86))
+    run = End(clamp.point + up * 0.125 - ahead * 0.14, 0)
     thick = Route(
         _straight("turret", gland, THICK_GLAND),
         bend("thick", gland.further(THICK_GLAND), clamp, joints["lower_arm"], cheek + 0.11, 1.07, 8),
-        _straight("lower_arm", clamp, CLAMP),
-        held("lower_arm", _curve(clamp.further(CLAMP), run)),
+        _straight("lower_arm", clamp, CLAMP / 2),
+        held("lower_arm", _curve(clamp.further(CLAMP / 2), run)),
         _straight("lower_arm", run, box.point[2] - run.point[2]),
         across={0: X},
     )
@@ -70,7 +70,7 @@ def routes(dimensions: Dimensions) -> Routes:
         _straight("lower_arm", gland, THIN_GLAND),
         bend("thin", gland.further(THIN_GLAND), clamp, joints["elbow"], at.ELBOW_HUB + 0.09, 1.02, 6),
         _straight("elbow", clamp, CLAMP),
-        wrap("bow", bow, wrist.point, joints["forearm"], dimensions.forearm_root / 2 + 0.055, 4),
+        wrap("bow", bow, wrist.point, joints["forearm"], 0.57 * dimensions.forearm_root + 0.035, 4),
         _straight("forearm", wrist, THIN_GLAND),
         across={0: X, 2: Y, 3: Y, 4: np.cross(side, X)},
     )
@@ -83,7 +83,7 @@ def _straight(link: str, start: End, length: float) -> Span:
 
 def _curve(start: End, end: End) -> Array:
     """A cubic that leaves one end and meets the other."""
-    reach = float(np.linalg.norm(end.point - start.point)) / 3
+    reach = float(np.linalg.norm(end.point - start.point)) * 0.38
     share = np.linspace(0, 1, 13)[:, None]
     controls = [start.point, start.further(reach).point, end.further(-reach).point, end.point]
     return ((1, 3, 3, 1) * share ** np.arange(4) * (1 - share) ** np.arange(3, -1, -1)) @ controls
