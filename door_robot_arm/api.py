@@ -41,7 +41,7 @@ from .surfaces.flatten import textures_steps
 from .surfaces.materials import describe, dress, look_of
 from .surfaces.poly_haven import download_steps
 from .surfaces.quality import Quality
-from .surfaces.sets import textures_folder
+from .surfaces.sets import chosen_sets, textures_folder
 
 __all__ = [
     "BadInput", "Design", "Dimensions", "DoorArmError", "Exported", "Fitted", "HoistDesign", "HoistDimensions",
@@ -134,6 +134,8 @@ def fit(
 
     A door's old arm is replaced in place, and gives the design, look and version that are left out.
     """
+    if look:
+        chosen_sets(look)  # a mistyped folder or set is refused before the search, not after it
     return fit_steps(requests or [Request()], design, look, version, arm)
 
 

@@ -211,6 +211,7 @@ def _hashes_written(path: Path) -> set[str]:
 
 def _publish(work: Path, out: Path, purpose: str) -> None:
     new, old = work / "new", work / "old"
+    (new / LEDGER).unlink(missing_ok=True)  # of output that was staged inside this one
     written = {path.relative_to(new).as_posix(): digest(path) for path in sorted(new.rglob("*")) if path.is_file()}
     ledger = _ledger(out)
     (new / LEDGER).write_text(json.dumps(ledger | {purpose: written}, indent=1), "utf-8")
