@@ -28,7 +28,7 @@ def name_freed(old: Mechanism) -> Iterator[str]:
 def succeed(old: Mechanism, new: Mechanism) -> None:
     """What the user had set on the old arm, hung from it or aimed at it, and where it was filed, passes to the new."""
     objects, collections = old.objects(), old.collections()
-    for name in old.root.keys() - new.root.keys():
+    for name in set(old.root.keys()) - set(new.root.keys()):
         if not name.startswith("dra_"):
             new.root[name] = old.root[name]
     heirs, doomed = new.keyed(), {*objects, *collections}

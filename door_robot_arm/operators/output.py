@@ -91,7 +91,7 @@ class SaveStandalone(Button):
     step = "export"
     requires = (needs("arm"),)
 
-    filepath: bpy.props.StringProperty(subtype="FILE_PATH")
+    filepath: bpy.props.StringProperty(subtype="FILE_PATH", options={"PATH_SUPPORTS_BLEND_RELATIVE"})
     check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
     filter_blender: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
     filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
