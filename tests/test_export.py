@@ -100,7 +100,7 @@ def state():
     scene, window = context.scene, context.window
     objects = {
         obj.name: (
-            np.array(obj.matrix_world).tolist(),
+            obj.visible_get() and np.array(obj.matrix_world).tolist(),  # a hidden object's is only a stale cache
             obj.parent,
             obj.hide_viewport,
             obj.select_get(),

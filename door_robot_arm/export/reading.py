@@ -62,7 +62,7 @@ def _read_scene(
             reader.read_door()
         carriers = [carrier for reader in readers for carrier in reader.carriers()]
         times = np.unique(np.hstack([*frames.values()]))
-        with _evaluated({carrier.obj for carrier in carriers}):
+        with _evaluated(carriers):
             tracks = yield from sample(carriers, times)
     assets = {}
     for reader, own in frames.items():
@@ -72,12 +72,13 @@ def _read_scene(
 
 
 @contextmanager
-def _evaluated(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
-    """Blender leaves a hidden object where it last was, unless something visible depends on it."""
+def _evaluated(carriers: Iterable[Carrier]) -> Iterator[None]:
+    """Blender leaves a hidden object or its bones where they last were, unless something visible depends on them."""
     watcher = bpy.data.objects.new("DRA Watcher", None)
     try:
-        for obj in objects:
-            watcher.constraints.new("COPY_LOCATION").target = obj
+        for carrier in carriers:
+            constraint = watcher.constraints.new("COPY_LOCATION")
+            constraint.target, constraint.subtarget = carrier
         bpy.context.scene.collection.objects.link(watcher)
         yield
     finally:
