@@ -31,7 +31,7 @@ class Span:
 
 
 def blend(bones: int, shares: Array) -> Array:
-    """The weights (N, bones) at shares of a span: a quadratic B-spline, which bends with no corner and takes 3 bones."""
+    """The weights (N, bones) at shares of a span: a quadratic B-spline, which has no corner and takes 3 bones."""
     nearest = np.minimum((shares * bones).astype(int), bones - 1)
     past, weights = shares * bones - nearest, np.zeros((len(shares), bones))
     for step, weight in ((-1, (1 - past) ** 2 / 2), (0, 0.5 + past - past**2), (1, past**2 / 2)):
@@ -167,7 +167,7 @@ def _mirror(normals: Array) -> Array:
 
 
 def _chain(key: str, joint: Frame, corners: Array, angles: Array, turns: Mapping[Vector, Array]) -> Span:
-    """The outer links of the polygon are held. For each axis in order, `turns` has each other link's turn at each angle."""
+    """The outer links of the polygon are held. `turns` has, for each axis in order, the others' turns at each angle."""
     assert joint.parent
     bones, frames = [parent := joint.parent], []
     for number, corner in enumerate(corners[1:-2]):

@@ -65,6 +65,11 @@ def pack(groups: Sequence[Sequence[Mesh]], densities: Sequence[float]) -> list[t
     return packed
 
 
+def map_area(mesh: Mesh) -> float:
+    one, other = mesh.uv[:, 2] - mesh.uv[:, 0], mesh.uv[:, 3] - mesh.uv[:, 1]
+    return float(np.abs(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0]).sum()) / 2
+
+
 def _turned(uv: Array, angles: Array) -> Array:
     cos, sin = np.cos(angles), np.sin(angles)
     return np.stack([uv[..., 0] * cos - uv[..., 1] * sin, uv[..., 0] * sin + uv[..., 1] * cos], axis=-1)
@@ -98,9 +103,10 @@ def _layout(sizes: Array) -> tuple[Array, Array]:
     """Corners and sizes, in texels, of a cell for each box, at about the largest scale at which all fit."""
 
     def cells_at(scale: float) -> Array:
-        return np.maximum(np.rint(sizes * scale), NARROWEST).astype(int) + GUTTER
+        """A chart longer than the atlas is squeezed, or one long rail would shrink all the others."""
+        return np.clip(np.rint(sizes * scale), NARROWEST, TEXELS - GUTTER).astype(int) + GUTTER
 
-    too_large = min(TEXELS / np.sqrt(sizes.prod(1).sum()), (TEXELS - GUTTER) / sizes.max())
+    too_large = TEXELS / np.sqrt(sizes.prod(1).sum())
     fits = too_large
     while (corners := _placed(cells_at(fits))) is None:
         if fits * sizes.max() < NARROWEST:

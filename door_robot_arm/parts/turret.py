@@ -121,7 +121,7 @@ def _cheeks(plan: Plan) -> Mesh:
 def _drive(plan: Plan) -> Mesh:
     """A motor across the rear, in a cast gearbox and a strap, and its belt to the shoulder."""
     d, axis = plan.detail, _motor_axis(plan.dimensions)
-    foot = complex(-0.29, _deck(plan) - 0.04) - axis
+    foot = complex(-0.24, _deck(plan) - 0.04) - axis
 
     def cradle(radius: float) -> Array:
         return belt(d, (0, 0, radius), (foot.real, foot.imag, 0.09))

@@ -37,7 +37,7 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     thick_clamp = clamp(detail, way.THICK, way.THICK_APART, way.CLAMP, TO_PLATE)
 
     def box(low: float, high: float, *corners: complex, mark: Mesh = NOTHING) -> Mesh:
-        """Its lid faces +Y, with a screw in each square corner. The corners are x + iz, and the glands stand on z = 0."""
+        """Its lid faces +Y, with a screw in each square corner. Corners are x + iz, and glands stand on z = 0."""
         points = np.array(corners)
         screws = screw(detail, 0.006).at(grown(points, -0.019)[np.abs(outward(points)) > 1.2])
         lidded = housing(detail, rounded(detail, *corners_of(points, 0.012)), low, high, screws)
