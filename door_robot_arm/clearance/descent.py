@@ -97,7 +97,7 @@ class Descent:
         splits = self.forest.count[cases[:2]] > 1
         leaves = ~splits.any(axis=0)
         wanders = (stray[alive] > sizes.min(axis=0)[alive] / 4) & ~self.hinged[cases[PATH] >> 1]
-        wanders |= leaves & self.forest.bends(cases[:2]).any(axis=0)
+        wanders |= ~splits[0] & self.forest.bends(cases[:2]).any(axis=0)
         in_time = (cases[LAST] - cases[FIRST] > self._stepping(cases)) & ((at_ends >= to_beat)[alive] | wanders)
         if (exact := np.flatnonzero(leaves & ~in_time)).size:
             in_time[exact] = self._settle(cases.take(exact, axis=1))
@@ -129,12 +129,14 @@ class Descent:
         # Boxes fit slanted things badly, so also measure along the line from the large thing to the small one.
         halfway = (centres[:, 0] + centres[:, 1]) / 2
         line = unit(halfway - np.maximum(np.minimum(halfway, room), -room).astype(float))
-        behind = dot(np.abs(line), room)
-        flat = (self.forest.count[cases[NODE]] == 1) & ~self.forest.bends(cases[NODE])
+        behind = np.array([dot(np.abs(line), room)] * 2)
+        brief = cases[LAST] - cases[FIRST] <= self._stepping(cases)
+        flat = (self.forest.count[cases[NODE]] == 1) & (brief | ~self.forest.bends(cases[NODE]))
         if (flat := np.flatnonzero(flat & (bound < self._to_beat(cases)))).size:
-            triangles = self.forest.triangle(cases[NODE, flat]) - middle.take(flat, axis=1)[:, None]
-            line[:, flat] = away = unit(offset_from(triangles, halfway.take(flat, axis=1)))
-            behind[flat] = dot(away, triangles).max(axis=0)
+            triangles = self.forest.triangle(cases[NODE, flat][None], self.times[cases[FIRST:, flat]])
+            triangles -= middle.take(flat, axis=1)[:, None, None]
+            line[:, flat] = away = unit(offset_from(triangles[:, :, 0], halfway.take(flat, axis=1)))
+            behind[:, flat] = dot(away, triangles).max(axis=0)
         ahead = dot(line, centres) - dot(np.abs(dot(line, poses[:, :3])), half) - behind
         bound = np.maximum(bound, ahead.min(axis=0) - dot(np.abs(line), stray))
         return bound, np.maximum(at_ends, ahead).min(axis=0), stray.sum(axis=0), at_ends[0] + half.sum(axis=0)
