@@ -125,6 +125,7 @@ def test_a_door_with_a_handle_under_a_mirrored_scaled_ship_under_way(godot, tmp_
     arm = fit(door.name, rail)
     ship.scale = (0.6, 0.6, 0.6)  # after the fit, so the arm is now mirrored and scaled
     truth = film_parts(arm, "A", FRAMES) | film({"door": door, "handle": handle}, FRAMES)
+    door.hide_viewport = True
     animate(ship, "location", {1: (20, -10, 3), 20: (25, -8, 3)})
     export([arm], tmp_path, ENGINES, with_door=True)
     assert_godot_plays(godot, tmp_path, truth, ENGINES)

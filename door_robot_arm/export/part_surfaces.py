@@ -6,7 +6,7 @@ import bpy
 
 from ..scene import tags
 from ..scene.timeline import Carrier
-from ..surfaces.workshop import workshop
+from ..scene.visibility import stand_ins
 from .asset import UV_CHANNELS
 from .skeleton import joint_name
 from .surface import Surface, armature_of, weights_of
@@ -37,12 +37,7 @@ def _read(obj: bpy.types.Object, mesh: bpy.types.Mesh) -> Surface:
 
 
 def _read_modified(obj: bpy.types.Object) -> Surface:
-    """From a copy, since Blender doesn't evaluate the version that is hidden."""
-    with workshop() as shop:
-        copy = shop.own(obj.copy())
-        copy.driver_remove("hide_viewport")
-        copy.hide_viewport = False
-        for modifier in copy.modifiers:
+    with stand_ins([obj]) as copies:
+        for modifier in copies[obj].modifiers:
             modifier.show_viewport &= modifier.type != "ARMATURE"
-        shop.scene.collection.objects.link(copy)
-        return _read(obj, copy.evaluated_get(shop.evaluated(bpy.context.scene.frame_current)).data)
+        return _read(obj, copies[obj].evaluated_get(bpy.context.evaluated_depsgraph_get()).data)

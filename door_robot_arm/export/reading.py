@@ -1,7 +1,6 @@
 """Reads mechanisms into assets. This is all that export does in the user's scene."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import bpy
@@ -15,6 +14,7 @@ from ..scene.bodies import tolerance
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism, attached
 from ..scene.timeline import Carrier, frame_kept, go, in_scene, motion_times, sample
+from ..scene.visibility import shown_objects, stand_ins
 from .asset import DOOR, MOUNT, ROOT, Asset, Joint, Piece, Shape
 from .clips import cut
 from .door import door_surfaces
@@ -62,27 +62,14 @@ def _read_scene(
             reader.read_door()
         carriers = [carrier for reader in readers for carrier in reader.carriers()]
         times = np.unique(np.hstack([*frames.values()]))
-        with _evaluated(carriers):
-            tracks = yield from sample(carriers, times)
+        with stand_ins({carrier.obj for carrier in carriers} - shown_objects()) as copies:
+            seen = {carrier: Carrier(copies.get(carrier.obj, carrier.obj), carrier.bone) for carrier in carriers}
+            tracks = yield from sample(seen.values(), times)
     assets = {}
     for reader, own in frames.items():
-        world = {carrier: tracks[carrier][np.isin(times, own)] for carrier in reader.carriers()}
+        world = {carrier: tracks[seen[carrier]][np.isin(times, own)] for carrier in reader.carriers()}
         assets[reader.mechanism] = reader.asset(world, own, versions, origin)
     return assets
-
-
-@contextmanager
-def _evaluated(carriers: Iterable[Carrier]) -> Iterator[None]:
-    """Blender leaves a hidden object or its bones where they last were, unless something visible depends on them."""
-    watcher = bpy.data.objects.new("DRA Watcher", None)
-    try:
-        for carrier in carriers:
-            constraint = watcher.constraints.new("COPY_LOCATION")
-            constraint.target, constraint.subtarget = carrier
-        bpy.context.scene.collection.objects.link(watcher)
-        yield
-    finally:
-        bpy.data.objects.remove(watcher)
 
 
 def _stretch(matrix: Array) -> Array:

@@ -45,6 +45,11 @@ class Surface:
         )
 
     @property
+    def starts(self) -> Array:
+        """Each face's first corner."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    @property
     def triangles(self) -> int:
         return len(self.corners) - 2 * len(self.sizes)
 
@@ -54,7 +59,7 @@ class Surface:
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
         order: slice | Array = slice(None)
         if np.linalg.det(matrix[:3, :3]) < 0:
-            starts, sizes = (np.repeat(each, self.sizes) for each in (np.cumsum(self.sizes) - self.sizes, self.sizes))
+            starts, sizes = (np.repeat(each, self.sizes) for each in (self.starts, self.sizes))
             order = starts + (starts - np.arange(len(self.corners))) % sizes
         uvs = {name: uv[order] for name, uv in self.uvs.items()}
         points = transform(matrix, self.points)
@@ -83,7 +88,7 @@ class Surface:
         mesh.polygons.add(len(self.sizes))
         mesh.attributes["position"].data.foreach_set("vector", self.points.astype(np.float32).ravel())
         mesh.attributes[".corner_vert"].data.foreach_set("value", self.corners.astype(np.int32))
-        mesh.polygons.foreach_set("loop_start", (np.cumsum(self.sizes) - self.sizes).astype(np.int32))
+        mesh.polygons.foreach_set("loop_start", self.starts.astype(np.int32))
         if len(self.materials) > 1:
             mesh.polygons.foreach_set("material_index", self.slots.astype(np.int32))
         mesh.update(calc_edges=True)
