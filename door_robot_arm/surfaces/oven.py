@@ -95,7 +95,8 @@ def bake(shop: Workshop, obj: bpy.types.Object, side: int, kind: str = "EMIT") -
     layer.update()
     obj.select_set(True, view_layer=layer)
     layer.objects.active = obj
-    with shop.current(active_object=obj, selected_objects=[obj]), redirect_stdout(StringIO()):  # it says to save
+    only_it = {"object": obj, "active_object": obj, "selected_objects": [obj]}
+    with shop.current(**only_it), redirect_stdout(StringIO()):  # it says to save
         bpy.ops.object.bake(type=kind, uv_layer=tags.MASK_UV, margin=0, use_clear=False)
     values = pixels.image_pixels(image)
     image.buffers_free()
