@@ -4,20 +4,17 @@ from cmath import phase
 
 import numpy as np
 
-from ...kinematics.frames import Array, X, Y, Z
-from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
+from ...kinematics.frames import X, Y, Z
+from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.loft import sweep
-from ...mesh.outlines import belt, circle, corners_of, grown, polygon, rectangle, rounded, symmetric
+from ...mesh.outlines import belt, circle, corners_of, grown, polygon, rectangle, rounded
 from ...mesh.sheets import stroke
 from ...mesh.solids import boss, lathe, opening, plate, pocket, slab
-from ...mesh.vectors import ease
-from ..cables.hardware import clamp, gland, housing
 from ..fittings import bolt, cover, dot, motor_cap, pin, screw, slotted_cap, triangle, vent
+from .cable_run import cable_run
 from .girder import Girder
 from .layout import ANCHOR, BEAM, EYE_HALF, GAP, HORN, LINK_RADIUS, ROOT_RADIUS, TIP_RADIUS, Plan
 
-CABLE, CABLES_APART = 0.016, 0.056
 TIE = 0.028  # a cross-tie's thickness
 BARREL, BORE = 0.645, 0.026  # the ram's length from its anchor, and its rod's radius
 
@@ -109,33 +106,9 @@ def _ties(plan: Plan, girder: Girder) -> Mesh:
             ),
         )
         strap = slab(d, arch, GUNMETAL, (0, -width / 2, 0.004), (0, width / 2, 0.004)).at((x, 0, 0), X, Y)
-        heads = bolt(d, 0.01).repeated(np.add.outer([0.02 - width / 2, width / 2 - 0.02], [-0.185j, 0.185j]).ravel())
+        heads = bolt(d, 0.01).repeated([-0.185j, 0.185j])
         found += [strap.named("cross-tie"), heads.moved(x, 0, under + TIE)]
-    return join(*found, _cables(d, xs, undersides + TIE))
-
-
-def _cables(d: Detail, xs: Array, tops: Array) -> Mesh:
-    """From a box on the first tie to one on the last, clamped to those between."""
-    high, reach = tops + 0.04, 0.05
-    glands = gland(d, CABLE, 0.06).moved(CABLES_APART / 2).paired(0)
-    box = housing(d, symmetric(d, (reach, -0.075, 0.012), (reach, 0.075, 0.012)), -0.002, 0.078)
-    found = [
-        *(box.moved(xs[end], 0, tops[end]) for end in (0, -1)),
-        *(glands.at((xs[end] + way * reach, 0, high[end]), (way, 0, 0), Y) for end, way in ((0, 1), (-1, -1))),
-        *(
-            clamp(d, CABLE, CABLES_APART, 0.04, 0.045).at((x, 0, z), X, Y)
-            for x, z in zip(xs[1:-1], high[1:-1], strict=True)
-        ),
-    ]
-    free = np.column_stack([xs[:-1] + 0.02, xs[1:] - 0.02])
-    free[0, 0], free[-1, 1] = xs[0] + reach + 0.06, xs[-1] - reach - 0.06
-    share = np.linspace(0, 1, d.count(8, 2) + 1)
-    along = [xs[0], *(free[:, :1] + np.diff(free) * share).ravel(), xs[-1]]
-    slack = (
-        high[:-1, None] + np.diff(high)[:, None] * ease(share, 0, 1) + 0.05 * np.diff(free) * np.sin(np.pi * share) ** 2
-    )
-    line = np.column_stack([along, np.full(len(along), CABLES_APART / 2), [high[0], *slack.ravel(), high[-1]]])
-    return join(*found, sweep(circle(d, CABLE), line, RUBBER).paired().named("cable"))
+    return join(*found, cable_run(d, xs, undersides + TIE))
 
 
 def _eye(d: Detail, radius: float) -> Mesh:
@@ -171,11 +144,15 @@ def ram(plan: Plan) -> Mesh:
             (0.03, 0.062),
             (r + 0.006, 0.075, 0.008),
             (r + 0.006, 0.125, 0.003),
-            PAINT,
             (r, 0.125),
+            PAINT,
         ),
-        *(ACCENT, (r, BARREL - 0.1), PAINT, (r, BARREL - 0.085), GUNMETAL, (r, BARREL - 0.065)),
-        *((r + 0.008, BARREL - 0.065, 0.003), (r + 0.008, BARREL - 0.014, 0.004), screw(d, 0.0065).around(8, 0.048)),
+        *((r, BARREL - 0.11), ACCENT, (r, BARREL - 0.09), PAINT, (r, BARREL - 0.065), GUNMETAL),
+        *(
+            (r + 0.008, BARREL - 0.065, 0.003),
+            (r + 0.008, BARREL - 0.014, 0.004),
+            screw(d, 0.0065).around(4, 0.048, 0.5),
+        ),
         *(
             BLACK,
             (0.036, BARREL - 0.014),

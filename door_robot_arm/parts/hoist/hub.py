@@ -12,7 +12,7 @@ from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ...mesh.detail import Detail
 from ...mesh.outlines import belt, divided, rectangle, symmetric
 from ...mesh.sheets import perforated, wrapped
-from ...mesh.solids import block, lathe, ribs, slab
+from ...mesh.solids import block, flutes, lathe, slab
 from ..carriage import slewing_ring
 from ..fittings import bolt, cover, dot, motor, motor_cap, pin, screw, triangle, vent
 from ..layout import DECK
@@ -33,7 +33,7 @@ def _radii(plan: Plan) -> tuple[float, float]:
 
 def _body(plan: Plan) -> Mesh:
     d, (drum, column), crown = plan.detail, _radii(plan), plan.pivot.real - 0.2
-    sides = d.sides(0.6 * drum)
+    sides = d.sides(1.6 * drum)
     belly = lathe(
         d,
         *(GUNMETAL, (0.24, -0.335), (0.345, -0.335, 0.005), (0.345, -0.31), BLACK, (0.33, -0.31), (0.33, -0.3)),
@@ -64,7 +64,7 @@ def _body(plan: Plan) -> Mesh:
         *(GUNMETAL, (crown - 0.04, CROWN - 0.02), (crown - 0.04, CROWN, 0.004), (0.2, CROWN)),
         sides=sides,
     )
-    fins = ribs(d, GUNMETAL, 48, column - 0.016, column - 0.004, 0.704, 0.786)
+    fins = flutes(d, GUNMETAL, 48, column - 0.016, column - 0.003, 0.7, 0.79)
     below = join(motor_cap(d, 0.25, 0.12), bolt(d, 0.013).moved(0.297).around(16, Z, 0.5))
     return join(belly, shell, fins, below.mirrored(2).moved(z=-0.335)).named("hub housing")
 
@@ -121,12 +121,14 @@ def _station(plan: Plan) -> Mesh:
 
 
 def _drum(d: Detail) -> Mesh:
-    r, half, columns, hidden = 0.172, BEAM[0] - GAP, 24, 6  # the neck covers some columns
+    r, half, columns, hidden = 0.172, BEAM[0] - GAP, 22, 6  # the neck covers some columns
     sheet = perforated(d, columns - hidden, 3, complex(2 * pi * r / columns, 0.04), 0.0135, GUNMETAL).moved(y=0.11)
     core = lathe(d, BLACK, (r - 0.015, 0.04), (r - 0.015, 0.18), sides=d.sides(r / 4))
     rim = lathe(d, STEEL, (r - 0.02, 0.168), (r + 0.012, 0.168, 0.003), (r + 0.012, half, 0.003), (0, half))
-    collar = lathe(d, PAINT, (r, 0.03), (r + 0.012, 0.033, 0.003), (r + 0.012, 0.052, 0.004), (r - 0.02, 0.052))
-    strip = ribs(d, BLACK, 40, r + 0.004, r + 0.014, -0.033, 0.033)
+    collar = lathe(
+        d, BLACK, (r, 0), (r, 0.033), PAINT, (r + 0.012, 0.033, 0.003), (r + 0.012, 0.052, 0.004), (r - 0.02, 0.052)
+    )
+    strip = flutes(d, BLACK, 32, r, r + 0.011, -0.033, 0.033)
     return join(join(wrapped(sheet, r).named("perforation"), core, rim, collar).paired(2), strip).named("boom drum")
 
 

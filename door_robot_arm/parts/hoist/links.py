@@ -3,13 +3,14 @@
 import numpy as np
 
 from ...kinematics.frames import Y
-from ...mesh.casting import casting
+from ...mesh.casting import casting, smooth
 from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ...mesh.laying import Surface
 from ...mesh.outlines import divided, rectangle, rounded, slot
 from ...mesh.sheets import marking
-from ...mesh.solids import lathe, opening, plate, ribs
+from ...mesh.solids import flutes, lathe, opening, plate
 from ..fittings import bolt, cover, dot, screw, slotted_cap, vent
+from .cable_run import cable_run
 from .girder import Girder
 from .layout import BEAM, GAP, LINK_RADIUS, LOWER_HALF, UPPER, Plan
 
@@ -43,7 +44,7 @@ def upper(plan: Plan) -> Mesh:
         d,
         [window, screw(d, 0.007).at(np.add.outer(places[::2], [-0.085j, 0.085j]))],
         holes,
-        join(bearing, ribs(d, GUNMETAL, 36, 0.09, 0.099, 0.009, reach - 0.011)).named("shoulder bearing"),
+        join(bearing, flutes(d, GUNMETAL, 24, 0.09, 0.099, 0.008, reach - 0.01)).named("shoulder bearing"),
         slotted_cap(d, 0.098, 0.03, GUNMETAL, 12).moved(length).named("joint cap"),
         stripe.repeated(end + 0.06 + np.arange(3) * 0.044).named("stripe"),
     )
@@ -66,10 +67,10 @@ def lower(plan: Plan) -> Mesh:
     d, length = plan.detail, plan.link
     end, half = length - 0.2, LOWER_HALF
     stations = (
-        (0.07, half + 0.016, -TUBE_DEPTH, TUBE_DEPTH, 0.03),
-        (0.3, half + 0.016, -TUBE_DEPTH - 0.022, TUBE_DEPTH, 0.04),
-        (end - 0.2, half, -0.074, 0.074, 0.036),
-        (end, half - 0.004, -0.066, 0.066, 0.034),
+        (0.06, 0.094, -0.098, TUBE_DEPTH, 0.034),
+        (0.32, 0.112, -0.132, TUBE_DEPTH, 0.05),
+        (end - 0.2, half + 0.012, -0.094, 0.08, 0.044),
+        (end, half - 0.002, -0.07, 0.07, 0.036),
     )
     tube = casting(d, stations, PAINT, 0.012, seams=(0.2, end - 0.16)).named("tube")
     neck = casting(
@@ -83,10 +84,11 @@ def lower(plan: Plan) -> Mesh:
         *(BLACK, (WRIST_RADIUS - 0.006, 0), (WRIST_RADIUS - 0.006, half - 0.018), STEEL, (WRIST_RADIUS, half - 0.016)),
         *((WRIST_RADIUS, half, 0.003), (0, half)),
     )
-    knurl = ribs(d, BLACK, 32, WRIST_RADIUS - 0.006, WRIST_RADIUS - 0.001, 0.02 - half, half - 0.02)
-    return join(
-        tube, _trim(plan, Surface(tube), end), neck, cuff, _drum(plan), join(wrist.paired(2), knurl).on_left(0, length)
-    )
+    knurl = flutes(d, BLACK, 28, WRIST_RADIUS - 0.006, WRIST_RADIUS - 0.001, 0.016 - half, half - 0.016)
+    xs = np.linspace(0.3, end - 0.24, max(2, round((end - 0.54) / 0.36)) + 1)
+    undersides = smooth(np.array(stations)[:, 0], np.array(stations)[:, 2:3], xs)[:, 0]
+    cables, pivot = cable_run(d, xs, -undersides).mirrored(2), join(wrist.paired(2), knurl).on_left(0, length)
+    return join(tube, _trim(plan, Surface(tube), end), cables, neck, cuff, _drum(plan), pivot)
 
 
 def _trim(plan: Plan, tube: Surface, end: float) -> Mesh:
@@ -118,4 +120,4 @@ def _drum(plan: Plan) -> Mesh:
             (0, half),
         ),
     )
-    return join(side.paired(2), ribs(d, GUNMETAL, 40, r - 0.008, r, -0.048, 0.048)).on_left(0).named("elbow drum")
+    return join(side.paired(2), flutes(d, GUNMETAL, 32, r - 0.008, r, -0.05, 0.05)).on_left(0).named("elbow drum")

@@ -13,11 +13,10 @@ from ...kinematics.expression import Value, atan2, cos, sin
 from ...kinematics.frames import Frame, Pose, Vector, Y
 from ...kinematics.hoist import LIMITS
 from ...mesh.data import Mesh
-from ...mesh.detail import LEVELS
 from ..finishing import finish
 from ..model import Model, Part
 from . import boom, head, hub, links, props
-from .layout import ANCHOR, HORN, SIZE, Plan
+from .layout import ANCHOR, HORN, LEVELS, SIZE, Plan
 
 BACKWARD: Vector = (0.0, -1.0, 0.0)
 JAWS = ("jaw_outer", "jaw_inner")

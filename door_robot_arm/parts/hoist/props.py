@@ -19,7 +19,7 @@ ROOMY = 1.7  # a wrist that stays this far from the hub's axis has room for the 
 
 def _smooth(detail: Detail) -> Detail:
     """Props are large and seen from further off."""
-    return replace(detail, tolerance=3 * detail.tolerance)
+    return replace(detail, tolerance=1.5 * detail.tolerance)
 
 
 def tender(plan: Plan, innermost: float) -> Mesh:
@@ -96,28 +96,8 @@ def well(plan: Plan) -> Mesh:
     deck = plan.shoulder.imag + (SUBMERGED - HANG - plan.dimensions.pool) / SIZE
     ring = lathe(
         d,
-        *(
-            BLACK,
-            (r, -1.2),
-            (r + 0.06, -1.2),
-            (r + 0.06, -0.12),
-            (r + 0.9, -0.12),
-            GUNMETAL,
-            (r + 0.9, 0),
-            (r + 0.14, 0),
-        ),
-        *(
-            PAINT,
-            (r + 0.12, 0.06),
-            ACCENT,
-            (r + 0.03, 0.06),
-            PAINT,
-            (r, 0.06),
-            (r, -0.2),
-            GUNMETAL,
-            (r + 0.02, -0.2),
-            (r, -1.2),
-        ),
-        sides=4 * d.sides(r / 4) // 2,
+        *(BLACK, (r + 0.02, -1.2), (r + 0.06, -1.2), (r + 0.06, -0.12), (r + 0.9, -0.12), GUNMETAL, (r + 0.9, 0, 0.02)),
+        *((r + 0.14, 0), PAINT, (r + 0.14, 0.06, 0.02), (r + 0.085, 0.06), ACCENT, (r + 0.055, 0.06), PAINT),
+        *((r, 0.06, 0.02), (r, -0.2), GUNMETAL, (r + 0.02, -0.2), (r + 0.02, -1.2)),
     )
     return ring.moved(z=deck).named("deck well")
