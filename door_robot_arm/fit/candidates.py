@@ -9,23 +9,25 @@ from ..check.report import length as spelled
 from ..design import SIZE_RANGE
 from ..errors import BadInput
 from ..kinematics.frames import Array, X, rotation, transform
-from ..kinematics.skeleton import FIXTURE_RADIUS
+from ..kinematics.skeleton import FIXTURE_RADIUS, OWN_RAIL_HEIGHT
 from ..mesh.vectors import lengths, unit
 from .bars import WIDTH_PER_SIZE
 from .door import RIM
 from .geometry import inverse, rigid
-from .mounts import END_ROOM, Mount, RailFace
+from .mounts import END_ROOM, FOOT_GAP, Mount, RailFace
 from .placement import Placements
 from .site import SIZE_PER_SPAN
 from .task import Task
 
 # A row's columns, each from 0 to 1. The first two are choices from a list.
-MOUNT, FACE, SIZE, GRIP_Y, GRIP_Z, ALONG, BESIDE, TRAVEL = range(8)
-COLUMNS, CHOICES = 8, 2
+MOUNT, FACE, SIZE, GRIP_Y, GRIP_Z, ALONG, BESIDE, TRAVEL, POSTS = range(9)
+COLUMNS, CHOICES = 9, 2
 
 SIZE_STEP = 1.045
 SIZE_SPREAD = {True: (0.35, 6.0), False: (0.4, 2.5)}  # of the size that suits, by whether the rail is the user's
 REACH = 3.6  # how far from the wrist the carriage may stand
+TALLEST_POSTS = 6.0  # beyond their usual height
+ROOM_PER_SIZE = 1.1 * RIM * FIXTURE_RADIUS
 SPARE_TRAVEL = 0.02
 SHORTEST_TRAVEL = 0.8  # a shorter rail of ours would look like a plinth
 
@@ -51,8 +53,10 @@ class Candidates:
     def _ladder(self, suits: float) -> Array:
         """Round sizes, up to the largest whose fixture the door has room for."""
         low, high = np.clip(suits * np.array(SIZE_SPREAD[self.on_rail]), *SIZE_RANGE)
-        high = min(high, max(face.half.min() for face in self.task.door.faces) / (1.1 * RIM * FIXTURE_RADIUS))
-        low, high = np.clip([min(low, high / 1.5), high], *SIZE_RANGE)
+        faces = self.task.door.faces
+        room = max(face.room.max() for face in faces) or max(face.half.min() for face in faces)
+        high = min(high, room / ROOM_PER_SIZE)
+        low, high = np.clip([min(low, high / 2.5), high], *SIZE_RANGE)
         sizes = np.geomspace(low, high, int(np.log(high / low) / np.log(SIZE_STEP)) + 2)
         steps = 10 ** np.floor(np.log10(sizes)) / 20
         return np.unique(np.round(np.round(sizes / steps) * steps, 5))
@@ -64,6 +68,17 @@ class Candidates:
         if spots[face][1] > site.span / 2:
             raise BadInput(f"The grip point is {spelled(spots[face][1])} from {site.door.name!r}. Put it on the door.")
         return face, spots[face][0]
+
+    def draw(self, random: np.random.Generator, count: int) -> Array:
+        """Random rows. They grip where the door stays bare, if it does anywhere, with a fixture that has room there."""
+        rows, faces = random.random((count, COLUMNS)), self.task.door.faces
+        rooms = np.concatenate([face.room for face in faces])
+        if len(roomy := np.flatnonzero(rooms >= FIXTURE_RADIUS * self.sizes[0])) and not self._pin:
+            picks = random.choice(roomy, count, p=rooms[roomy] / rooms[roomy].sum())
+            spots = np.vstack([np.insert(face.spots / face.half, 0, i, axis=1) for i, face in enumerate(faces)])[picks]
+            rows[:, FACE], rows[:, [GRIP_Y, GRIP_Z]] = (spots[:, 0] + 0.5) / len(faces), (spots[:, 1:] + 1) / 2
+            rows[:, SIZE] *= np.searchsorted(self.sizes, rooms[picks] / FIXTURE_RADIUS, "right") / len(self.sizes)
+        return rows
 
     def place(self, rows: Array) -> Placements:
         mount = _pick(rows[:, MOUNT], len(self.mounts))
@@ -89,7 +104,10 @@ class Candidates:
         origin = centre + REACH * size[:, None] * (2 * rows[:, [ALONG, BESIDE, BESIDE]] - 1)
         origin[:, 0] = np.clip(origin[:, 0], start + length / 2, end - length / 2)
         origin[:, 1] *= not self.on_rail
-        origin[:, 2] = self.mounts[0].lift(size)
+        taller = TALLEST_POSTS * np.maximum(2 * rows[:, POSTS] - 1, 0) ** 2
+        lift = np.zeros(len(size)) if self.on_rail else (OWN_RAIL_HEIGHT + taller.round(1)) * size + FOOT_GAP
+        origin[:, 2] = lift
+        cost += 0 if self.on_rail else np.sqrt(taller)
 
         # The root's X points toward the door, which keeps the yaw off its stops.
         flip = np.where(centre[:, 0] < origin[:, 0], -1.0, 1.0)
@@ -98,7 +116,7 @@ class Candidates:
         gain = ratio[:, None] * way * np.column_stack([flip, flip, np.ones(len(flip))])
         offset = ratio * (np.einsum("ni,ni->n", way, origin) - middle)
         return self._untwisted(
-            Placements(mount, size, root, grip, offset, gain, np.ones(len(rows)), length, flaw, cost)
+            Placements(mount, size, root, grip, offset, gain, np.ones(len(rows)), length, lift, flaw, cost)
         )
 
     def _grips(self, rows: Array, size: Array) -> tuple[Array, Array, Array]:
@@ -108,7 +126,8 @@ class Candidates:
         for index in np.unique(chosen):
             face, mine = faces[index], chosen == index
             radii = FIXTURE_RADIUS * size[mine]
-            spots = (2 * rows[mine][:, [GRIP_Y, GRIP_Z]] - 1) * np.maximum(face.half - 1.02 * RIM * radii[:, None], 0)
+            inside = np.maximum(face.half - 1.02 * RIM * radii[:, None], 0)
+            spots = np.clip((2 * rows[mine][:, [GRIP_Y, GRIP_Z]] - 1) * face.half, -inside, inside)
             grips = face.grips(np.broadcast_to(self._pin[1], spots.shape) if self._pin else spots, radii)
             frames[mine], flaw[mine] = grips.frames, grips.flaw
             cost[mine] = 1.2 * grips.off_centre**2 + 6 * grips.roughness

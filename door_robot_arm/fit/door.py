@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kinematics.frames import Array, transform
+from ..mesh.vectors import flattened
 from .field import Field
-from .geometry import clipped, inverse, rigid
+from .geometry import clipped, inverse, rigid, spread
 from .site import Site
 
-MAP_CELLS = 40  # across a square face
+MAP_CELLS = 48  # across a square face
 CHUNKY = 0.4  # a side this large, against the largest, is a face too
 RIM = 1.06  # of the fixture's radius: how much must lie on the face
 MOST_RELIEF = 0.35  # of the fixture's radius: the depth that its base can make up
+HEADROOM = 0.1  # of the door's span: a cover nearer than this leaves no room for a tool
 RINGS = ((0.0, 1), (0.35, 6), (0.7, 12), (1.0, 18))
 
 
@@ -39,15 +41,36 @@ class Grips(NamedTuple):
     off_centre: Array  # 0 in the middle of the face, 1 at its edge
 
 
+def _stays_bare(site: Site, points: Array, outward: Array) -> Array:
+    """Which points of the door never slide into a pocket or behind its frame."""
+    bare = np.isfinite(points[:, 0])
+    for motion in site.motions[spread(site.door_states, 5)] if site.still_field else ():
+        assert site.still_field
+        starts = transform(motion, points[bare] + 1e-3 * site.span * outward)
+        bare[bare] = ~(site.still_field.cast(starts, motion[:3, :3] @ outward) < HEADROOM * site.span)
+    return bare
+
+
 class Face:
     """One side of the door's box, with the depth of the door behind each point of it."""
 
-    def __init__(self, frame: Array, half: Array, surface: Field) -> None:
+    def __init__(self, frame: Array, half: Array, surface: Field, site: Site) -> None:
         self.frame, self.half = frame, half
         self._counts = np.clip(MAP_CELLS * half / np.sqrt(half.prod()), 12, 4 * MAP_CELLS).astype(int) | 1
         y, z = np.meshgrid(*map(np.linspace, -half, half, self._counts), indexing="ij")
-        starts = transform(frame, np.column_stack([0 * y.ravel(), y.ravel(), z.ravel()]) * (1 - 1e-3))
-        self._depths = surface.cast(starts, frame[:3, 0]).reshape(y.shape)
+        self.spots = np.column_stack([y.ravel(), z.ravel()])
+        starts = transform(frame, np.column_stack([0 * y.ravel(), self.spots]) * (1 - 1e-3))
+        depths = surface.cast(starts, frame[:3, 0])
+        self._depths = depths.reshape(y.shape)
+        self.room = self._room(_stays_bare(site, starts + np.outer(depths, frame[:3, 0]), -frame[:3, 0]))
+
+    def _room(self, bare: Array) -> Array:
+        """For each spot, about how far around it the door is never covered."""
+        grid = np.pad(bare.reshape(self._counts), 1)
+        borders = ~bare & (grid[2:, 1:-1] | grid[:-2, 1:-1] | grid[1:-1, 2:] | grid[1:-1, :-2]).ravel()
+        flat = flattened(self.spots)
+        room = np.abs(flat[:, None] - flat[borders]).min(axis=1, initial=np.inf)
+        return np.minimum(room, (self.half - np.abs(self.spots)).min(axis=1)) * bare
 
     def grips(self, spots: Array, radii: Array) -> Grips:
         """`spots` (N, 2) are in the face's Y and Z."""
@@ -103,7 +126,7 @@ class Door:
             up = 2 if axis < 2 else 1
             for inward in (frame[:3, axis], -frame[:3, axis]):
                 face = rigid(inward, frame[:3, up], frame[:3, 3] - inward * (half[axis] + 0.01 * site.span))
-                self.faces.append(Face(face, half[[3 - axis - up, up]], self._surface))
+                self.faces.append(Face(face, half[[3 - axis - up, up]], self._surface, site))
 
     def bed(self, grip: Array, radius: float) -> tuple[Array, Bed] | None:
         """The grip moved to the top of its bed, and that bed; None where a knob or a hole is in the way."""

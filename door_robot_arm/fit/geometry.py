@@ -75,8 +75,8 @@ def clipped(triangles: Array, low: Array | tuple[float, ...], high: Array | tupl
     pieces = triangles[sources]
     for axis in range(3):
         for sign, bound in ((1, low[axis]), (-1, high[axis])):
-            if np.isfinite(bound):
-                pieces, sources = _cut(pieces, sources, sign * (pieces[..., axis] - bound))
+            if ((depths := sign * (pieces[..., axis] - bound)) < 0).any():
+                pieces, sources = _cut(pieces, sources, depths)
     return pieces, sources
 
 

@@ -10,7 +10,6 @@ from ..kinematics.skeleton import (
     CARRIAGE_REACH,
     CARRIAGE_SIDE,
     OWN_RAIL,
-    OWN_RAIL_HEIGHT,
     STOP_ROOM,
     TURNTABLE_HEIGHT,
     Track,
@@ -23,10 +22,10 @@ from .site import SIZE_PER_SPAN, Site
 END_ROOM = CARRIAGE_REACH + STOP_ROOM  # from the end of the carriage's travel to the end of the track
 CARRIAGE_HALF_WIDTH = CARRIAGE_SIDE / 2 + 0.05
 CHEEK_DEPTH = 0.3  # a carriage never reaches further down its rail's flanks
-FOOT_HALF_WIDTH = 0.42
+FOOT_HALF_WIDTH = 0.32
 FOOT_GAP = 1e-3  # touching counts as crossing
 MOST_SURFACES = 5
-SURFACE_COSTS = {"floor": 0.0, "ceiling": 0.25, "wall": 0.6, "ground": 0.0, "sill": 1.0}
+SURFACE_COSTS = {"floor": 0.0, "ceiling": 0.25, "wall": 0.6, "ground": 0.0, "sill": 4.0}
 
 
 class Stretch(NamedTuple):
@@ -81,9 +80,6 @@ class RailFace:
             shows = min(shows, -beside[..., 2].max(initial=-np.inf))
         return Stretch(start, end, max(shows, 0.0), tuple(np.unique(self._owners[sources]).tolist()))
 
-    def lift(self, size: Array | float) -> Array | float:
-        return 0.0 * size
-
     def track(self, length: float, size: float, margin: float) -> Track:
         return Track(length, round(2 * float(self.half[1]), 4), round(self.stretch(size, margin).shows, 4))
 
@@ -97,19 +93,16 @@ class Surface:
     frame: Array
     cost: float
 
-    def lift(self, size: Array | float) -> Array | float:
-        """From the surface to the rail's face."""
-        return OWN_RAIL_HEIGHT * size + FOOT_GAP
-
-    def track(self, length: float, size: float, _margin: float) -> Track:
-        own = OWN_RAIL.scaled(size)
-        return Track(length, own.width, own.shows, own.posts)
-
-    def has_room(self, root: Array, length: float, size: float) -> bool:
+    def has_room(self, root: Array, track: Track, size: float) -> bool:
         """Whether nothing that stands still, however low or thin, is where the rail would be."""
-        reach = length / 2 + 0.05 * size, FOOT_HALF_WIDTH * size
-        low = (-reach[0], -reach[1], FOOT_GAP / 2 - float(self.lift(size)))
+        reach = track.length / 2 + 0.05 * size, FOOT_HALF_WIDTH * size
+        low = (-reach[0], -reach[1], -FOOT_GAP / 2 - track.shows - (track.posts or 0))
         return not len(clipped(transform(inverse(root), self.site.still[0]), low, (*reach, 0.25 * size))[0])
+
+
+def own_track(length: float, size: float, lift: float) -> Track:
+    own = OWN_RAIL.scaled(size)
+    return Track(length, own.width, own.shows, round(lift - FOOT_GAP - own.shows, 6))
 
 
 type Mount = RailFace | Surface
@@ -155,7 +148,7 @@ def surfaces(site: Site) -> list[Surface]:
 
 
 def ground(site: Site) -> list[Surface]:
-    """The plane z = 0 if the door is above it, and the level of the door's own sill."""
+    """The plane z = 0 if the door is above it, and as a last resort the level of the door's own sill."""
     sill = float(site.door_corners[..., 2].min())
     near_zero = abs(sill) < 0.02 * site.span
     levels = {"ground": 0.0} if near_zero else {"ground": 0.0, "sill": sill} if sill > 0 else {"sill": sill}

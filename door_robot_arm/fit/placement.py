@@ -33,6 +33,7 @@ class Placements:
     gain: Array
     branch: Array  # the sign of the wrist's pitch
     length: Array  # of the track
+    lift: Array  # of the root above its mount: the height of a rail of ours
     flaw: Array  # how far grip and track are from possible; 0 where they are
     cost: Array  # of grip and track, to the eye
 

@@ -16,7 +16,7 @@ from .site import Mover, Site
 ROOMY = 0.4  # of the size: more room than this is worth nothing
 CELL = 0.12  # of the size
 GUIDE_HEIGHT, GUIDE_SIDE = 0.2, 0.08  # the rack, strips and stops, past the rail's face and flanks
-RAIL_SPHERES = 14
+RAIL_SPHERES = 21
 RAIL_RADIUS = 0.2
 
 
@@ -43,7 +43,8 @@ def cloud(placements: Placements, pose: Pose, spheres: Spheres, own_rail: bool) 
     if own_rail:
         tube = np.zeros((*local.shape[:2], RAIL_SPHERES, 3))
         tube[..., 0] = (placements.length / size)[:, None, None] * np.linspace(-0.5, 0.5, RAIL_SPHERES)
-        tube[..., 2] = -OWN_RAIL.shows / 3
+        below = (placements.lift / size - OWN_RAIL_HEIGHT)[:, None, None]  # how much taller than usual its posts are
+        tube[..., 2] = -OWN_RAIL.shows / 3 - below * np.resize((0, 0.5, 0, 1), RAIL_SPHERES)
         local = np.concatenate([local, tube], axis=2)
         radii, links = np.append(radii, [RAIL_RADIUS] * RAIL_SPHERES), np.append(links, ["rail"] * RAIL_SPHERES)
     centres = transform(placements.root[:, None], local * size[:, None, None, None])
@@ -95,10 +96,12 @@ def mount_gaps(placements: Placements, arm: Cloud, mounts: Sequence[Mount]) -> A
     widths = np.array([mount.half[1] if isinstance(mount, RailFace) else 0 for mount in mounts])[placements.mount]
     half_width = np.where(widths, widths / size, FOOT_HALF_WIDTH) + GUIDE_SIDE
     high = np.column_stack([placements.length / size / 2, half_width, np.full(len(size), GUIDE_HEIGHT)])[:, None, None]
-    low = high * (-1, -1, -OWN_RAIL_HEIGHT / GUIDE_HEIGHT)
+    depth = (placements.lift / size)[:, None, None]
+    low = -high
+    low[..., 2] -= depth
     distances = lengths(swinging.local - np.clip(swinging.local, low, high))
     grounded = np.array([mount.name is None for mount in mounts])[placements.mount, None, None]
-    distances = np.minimum(distances, np.where(grounded, swinging.local[..., 2] + OWN_RAIL_HEIGHT, np.inf))
+    distances = np.minimum(distances, np.where(grounded, swinging.local[..., 2] + depth, np.inf))
     return (distances * size[:, None, None] - swinging.radii).min(axis=2)
 
 
@@ -111,7 +114,7 @@ def overhang(site: Site, placements: Placements, mounts: Sequence[Mount]) -> Arr
     feet = np.empty((len(size), 6, 2, 3))
     feet[..., 0] = placements.length[:, None, None] * np.linspace(-0.5, 0.5, 6)[:, None]
     feet[..., 1] = size[:, None, None] * (-FOOT_HALF_WIDTH, FOOT_HALF_WIDTH)
-    feet[..., 2] = -mounts[0].lift(size[:, None, None])
+    feet[..., 2] = -placements.lift[:, None, None]
     points = transform(placements.root, feet.reshape(len(size), -1, 3))
     distances = site.still_field.distances(points.reshape(-1, 3), np.repeat(CELL / 2 * size, points.shape[1]))
     beyond = (distances.reshape(len(size), -1).max(axis=1) - 2e-3) / size - 0.01

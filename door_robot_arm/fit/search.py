@@ -13,16 +13,16 @@ from ..progress import Progress, Steps
 from . import posture, room
 from .candidates import CHOICES, COLUMNS, Candidates
 from .geometry import inverse, spread
-from .mounts import FOOT_GAP, Mount, RailFace, Surface
+from .mounts import FOOT_GAP, Mount, RailFace, Surface, own_track
 from .placement import Placements, Plan
 from .proxies import spheres
 from .task import Task
 
-DRAWS = (5_000, 20_000)  # a second, wider round follows where the first finds nothing
-RANKED = (400, 2000)
+DRAWS = (5_000, 15_000)  # a second, wider round follows where the first finds nothing
+RANKED = (400, 1600)
 SEEDS = (6, 12)
-GENERATIONS = 16
-OFFSPRING = 24
+GENERATIONS = 14
+OFFSPRING = 20
 FIRST_STEP, LAST_STEP = 0.15, 0.012
 VERIFICATIONS = 6
 MOST_TIMES = 240  # verified by spheres; the check covers the rest
@@ -53,7 +53,7 @@ class Search:
         self.candidates = Candidates(self.task, self.mounts)
         self.seeds = np.empty((0, COLUMNS))  # the best rows so far, flawed or not
         self._random = np.random.default_rng(0)
-        self._times = self.task.site.key_times(14)
+        self._times = self.task.site.key_times(8)
         self._grade = "medium"
         self._extra = 0.0  # room that the check has shown to be needed beyond the margin, for the size
         self._barred: list[Placements] = []
@@ -97,7 +97,7 @@ class Search:
     def can_reach(self) -> bool:
         """Whether some placement follows the door, whatever is in its way."""
         trial = self.trial(self.task.site.key_times(6), "coarse")
-        rows = np.random.default_rng(1).random((DRAWS[0], COLUMNS))
+        rows = self.candidates.draw(np.random.default_rng(1), DRAWS[0] // 2)
         return bool(self.score(self.candidates.place(self._mended(rows, trial)), trial, -np.inf).can_follow.any())
 
     def next_plan(self) -> Steps[Plan | None]:
@@ -114,7 +114,7 @@ class Search:
                 if totals[0] < FLAWED:
                     if plan := self.verified(self.candidates.place(self.seeds[:1])):
                         return plan
-                elif self._grade == "fine" or totals[0] > FLAWED * 1.3:
+                elif self._grade == "fine" or totals[0] > FLAWED * 1.25:
                     break
                 self._grade, self.seeds, first_step = "fine", self.seeds[:3], FIRST_STEP / 2
             self._round, self._grade = self._round + 1, "medium"
@@ -131,7 +131,7 @@ class Search:
 
     def _draw(self) -> None:
         trial = self.trial(self.task.site.key_times(6), "coarse")
-        rows = self._mended(self._random.random((DRAWS[self._round], COLUMNS)), trial)
+        rows = self._mended(self.candidates.draw(self._random, DRAWS[self._round]), trial)
         posture_only = self.score(self.candidates.place(rows), trial, -np.inf)
         # Half are the best movers and half are any that can follow, since all the best may be blocked.
         half = RANKED[self._round] // 2
@@ -161,10 +161,10 @@ class Search:
     def _refined(self, rows: Array, trial: Trial, first_step: float) -> tuple[Array, Array]:
         """Each row improved by small random steps, the best first."""
         totals = self.score(self.candidates.place(rows), trial).total
-        count = OFFSPRING // (2 if trial.grade == "fine" else 1)
-        for generation, step in enumerate(np.geomspace(first_step, LAST_STEP, GENERATIONS)):
-            if generation == GENERATIONS // 2 and totals.min() < FLAWED:
-                leaders = totals.argsort(kind="stable")[:3]
+        count, generations = (OFFSPRING // 2, GENERATIONS // 2) if trial.grade == "fine" else (OFFSPRING, GENERATIONS)
+        for generation, step in enumerate(np.geomspace(first_step, LAST_STEP, generations)):
+            if generation >= generations // 3:
+                leaders = totals.argsort(kind="stable")[: max(len(rows) - 2, 3)]
                 rows, totals = rows[leaders], totals[leaders]
             young = self._offspring(rows, count, step)
             found = self.score(self.candidates.place(young), trial, totals.repeat(count)).total.reshape(-1, count)
@@ -180,9 +180,8 @@ class Search:
         size, mount = float(placement.size[0]), self.mounts[placement.mount[0]]
         margin = float(self.task.margin(size))
         seated = self.task.door.bed(placement.grip[0], FIXTURE_RADIUS * size)
-        if not seated or (
-            isinstance(mount, Surface) and not mount.has_room(placement.root[0], placement.length[0], size)
-        ):
+        own = own_track(round(float(placement.length[0]), 3), size, float(placement.lift[0]))
+        if not seated or (isinstance(mount, Surface) and not mount.has_room(placement.root[0], own, size)):
             self._barred.append(placement)
             return None
         exact = replace(placement, grip=seated[0][None], length=placement.length.round(3))
@@ -191,9 +190,10 @@ class Search:
         for option in filter(None, (whole, exact)):
             scores = self.score(option, trial)
             if scores.total[0] < FLAWED:
-                rail, support = (mount.name, None) if isinstance(mount, RailFace) else (None, mount.name)
+                if isinstance(mount, Surface):
+                    return Plan(option, own, seated[1], None, mount.name, float(scores.total[0]))
                 track = mount.track(float(option.length[0]), size, margin)
-                return Plan(option, track, seated[1], rail, support, float(scores.total[0]))
+                return Plan(option, track, seated[1], mount.name, None, float(scores.total[0]))
         worst = np.argsort(-scores.flaws[0], kind="stable")[:2]
         self._times = np.union1d(self._times, trial.times[worst])
         self._extra += 0.005  # the exact grip lies a little off the one that was searched

@@ -54,10 +54,10 @@ def _mappings(one: Site, other: Site) -> Iterator[Array]:
 def _mounted(search: Search, image: Placements) -> Iterator[Placements]:
     """The image, set exactly onto each mount that it lies on."""
     size, slack = float(image.size[0]), TOLERANCE * search.task.site.span
-    for index, mount in enumerate(search.mounts):
+    for index, mount in enumerate(search.mounts if search.candidates.on_rail == (not image.lift[0]) else ()):
         seen = inverse(mount.frame) @ image.root[0]
         exact = seen.round()
-        exact[:3, 3] = seen[0, 3], seen[1, 3], mount.lift(size)
+        exact[:3, 3] = seen[0, 3], seen[1, 3], image.lift[0]
         if isinstance(mount, RailFace):
             start, end, *_ = mount.stretch(size, float(search.task.margin(size)))
             exact[:2, 3] = np.clip(seen[0, 3], start + image.length[0] / 2, end - image.length[0] / 2), 0

@@ -65,7 +65,7 @@ def flange_start(dimensions: Dimensions) -> float:
     return dimensions.wrist_drum * 0.91
 
 
-OWN_RAIL = Track(length=4.0, width=0.45, shows=0.3, posts=0.2)  # the rail that we build
+OWN_RAIL = Track(length=4.0, width=0.36, shows=0.36, posts=0.3)  # the rail that we build
 OWN_RAIL_HEIGHT = OWN_RAIL.shows + (OWN_RAIL.posts or 0)
 
 
