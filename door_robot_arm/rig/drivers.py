@@ -55,7 +55,8 @@ def write(driver: Driver) -> None:
     target = driver.target
     target.owner.driver_remove(target.path, target.index)
     curves = target.owner.animation_data_create().drivers
-    curve = curves.new(target.path, index=max(target.index, 0))  # unlike driver_add, it adds no keyframes
+    curve = curves.new(target.path, index=max(target.index, 0))
+    curve.keyframe_points.clear()  # a new driver has keys at 0 and 1, which snap the values near them
     for name, slot in driver.variables.items():
         variable = curve.driver.variables.new()
         variable.name = name
