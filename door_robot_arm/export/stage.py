@@ -138,7 +138,9 @@ def hang(obj: bpy.types.Object, armature: bpy.types.Object, bone: str) -> None:
 
 
 def skin(obj: bpy.types.Object, armature: bpy.types.Object, weights: dict[str, Array]) -> None:
-    obj.parent = obj.modifiers.new(ARMATURE, "ARMATURE").object = armature
+    modifier = obj.modifiers.new(ARMATURE, "ARMATURE")
+    obj.parent = modifier.object = armature
+    modifier.show_viewport = False  # or the skin is deformed at every frame that the exporter samples
     add_weights(obj, tuple(weights), np.column_stack([*weights.values()]))
 
 
