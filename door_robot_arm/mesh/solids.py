@@ -18,7 +18,7 @@ from .data import NOTHING, Finish, Mesh, join
 from .detail import Detail
 from .faces import Cut, face
 from .loft import loft
-from .outlines import Corner, corners_of, fillets, grown, outward, path, rounded, spaced, toothed
+from .outlines import Corner, corners_of, fillets, grown, outward, rounded, spaced, toothed
 from .vectors import flattened, lengths, lifted, unit
 
 type Step = Corner | Finish | Cut
@@ -80,19 +80,20 @@ def flutes(detail: Detail, finish: Finish, count: int, root: float, tip: float, 
     return loft(lifted(teeth, np.array([[low], [high]])), finish)
 
 
-def cushion(detail: Detail, outline: Array, finish: Finish, height: float, radius: float, centre: complex) -> Mesh:
-    """A round-edged slab whose faces are rings about `centre`, so that it can be warped into a casting."""
-    spokes = outward(outline)
-    rim = path(detail, (-FAR, 0), (0, 0, radius / 6), (0, height, radius), (-FAR, height))[1:-1]
+def cushion(detail: Detail, outline: Array, centre: complex, *profile: Step) -> Mesh:
+    """A slab whose faces are rings about `centre`, so that it can be warped into a casting."""
+    low, *_, high = _heights(profile)
+    points, finishes, _ = _rings(detail, [(-FAR, low), *profile, (-FAR, high)])
+    rim, spokes = points[1:-1], outward(outline)
     rings = outline + spokes * rim.real[:, None]
 
     def field(edge: Array, count: int) -> Mesh:
         inner = centre + (edge - centre) * np.linspace(1, 0.25, count)[:, None]
-        return join(loft(lifted(inner, 0), finish), face(inner[-1], finish)).mapped_flat()
+        return join(loft(lifted(inner, 0), finishes[0]), face(inner[-1], finishes[0])).mapped_flat()
 
     outwards = unit(lifted(spokes, 0))
-    wall = loft(lifted(rings, rim.imag[:, None]), finish, lead=(outwards, -outwards))
-    return join(wall, field(rings[-1], detail.count(6, 2)).moved(z=height), field(rings[0], 2).mirrored(2))
+    wall = loft(lifted(rings, rim.imag[:, None]), finishes[1:-2], lead=(outwards, -outwards))
+    return join(wall, field(rings[-1], detail.count(5, 2)).moved(z=high), field(rings[0], 2).mirrored(2).moved(z=low))
 
 
 def pocket(detail: Detail, outline: Array, *profile: Step, floor: bool = True) -> Cut:

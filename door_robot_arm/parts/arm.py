@@ -9,7 +9,8 @@ from ..kinematics.frames import Frame, X
 from ..kinematics.skeleton import Track, link_frames
 from ..mesh.data import Mesh, join
 from ..mesh.detail import COARSE, LEVELS, Detail
-from . import carriage, gripper, turret
+from . import carriage, gripper, shoulder_drive
+from .bogies import bogies
 from .bolted_tool import door_pad, neck_and_plate
 from .cables.harness import harness
 from .cables.holders import holders
@@ -23,6 +24,7 @@ from .parallel_link import crank, rod
 from .rail import guides
 from .running_gear import Gauge, pinion, roller, wheel_frames
 from .seating import seated
+from .turret import housing
 from .wrist import flange, wrist
 
 FINGERS = [f"finger_{number}{piece}" for number in (1, 2, 3) for piece in ("", "_tip", "_link")]
@@ -57,7 +59,11 @@ def _cached(key: str, make: Callable[..., Mesh], plan: Plan, *arguments: object)
 
 
 def _carriage(plan: Plan, gauge: Gauge) -> Mesh:
-    return join(_cached("block", carriage.body, plan), carriage.bogies(plan, gauge))
+    return join(_cached("block", carriage.body, plan), bogies(plan, gauge))
+
+
+def _turret(plan: Plan) -> Mesh:
+    return join(housing(plan), shoulder_drive.motor_and_belt(plan))
 
 
 def _finger(plan: Plan, make: Callable[[Plan], Mesh], number: int) -> Mesh:
@@ -87,10 +93,10 @@ def _model(design: Design, track: Track, seat: Seat | None, details: Sequence[De
         part("carriage", "carriage", _carriage, gauge),
         part("pinion", "detail", pinion),
         *(part(key, "detail", roller) for key in ROLLERS),
-        part("turret", "turret", turret.turret),
-        part("motor_pulley", "detail", turret.motor_pulley),
+        part("turret", "turret", _turret),
+        part("motor_pulley", "detail", shoulder_drive.motor_pulley),
         part("lower_arm", "lower_arm", lower_arm),
-        part("shoulder_pulley", "detail", turret.shoulder_pulley, on="lower_arm"),
+        part("shoulder_pulley", "detail", shoulder_drive.shoulder_pulley, on="lower_arm"),
         part("elbow", "elbow", elbow),
         part("forearm", "forearm", forearm),
         part("wrist", "wrist", wrist),
@@ -112,6 +118,6 @@ def _frames(dimensions: Dimensions, track: Track) -> tuple[Frame, ...]:
     return (
         *links,
         *wheel_frames(Gauge.of(track)),
-        turret.motor_pulley_frame(dimensions),
+        shoulder_drive.motor_pulley_frame(dimensions),
         *gripper.finger_frames(dimensions, grip),
     )

@@ -10,7 +10,7 @@ from ..mesh.laying import Surface
 from ..mesh.outlines import divided, polygon, rectangle
 from ..mesh.sheets import stroke
 from ..mesh.solids import boss, flutes, lathe
-from .fittings import bolt, cover, motor, screw, slotted_cap, vent
+from .fittings import cover, motor, screw, slotted_cap, sunk_screw, vent
 from .layout import LINER, LINK_HALF, LINK_PLANE, PLATE_OUTER, Plan
 from .parallel_link import lever
 
@@ -50,7 +50,8 @@ def _trim(plan: Plan, housing: Surface) -> Mesh:
     return join(
         housing.lay(hexagon, (x, 1, 0.005), Y).paired(),
         housing.lay(grille, (-0.04, 0, 1), Z),
-        housing.lay(bolt(d, 0.011).repeated([-0.07j, 0.07j]), (-0.35, 0, 1), Z),
+        housing.lay(sunk_screw(d).repeated([-0.07j, 0.07j]), (-0.35, 0, 1), Z),
+        housing.lay(sunk_screw(d).repeated([-0.06j, 0.1j]), (-0.355, 1, 0), Y, (-1, 0, 0)).paired(),
     )
 
 

@@ -11,7 +11,7 @@ from ..mesh.faces import UNCUT, Cut, face
 from ..mesh.loft import loft
 from ..mesh.outlines import polygon, rectangle, slot, spaced
 from ..mesh.sheets import marking
-from ..mesh.solids import boss, flutes, inlay, lathe, pocket, stud
+from ..mesh.solids import Step, boss, flutes, inlay, lathe, pocket, stud
 from ..mesh.vectors import lifted
 
 
@@ -20,7 +20,7 @@ def _head(detail: Detail, radius: float, start: tuple[float, float], foot: float
     fine = detail.tolerance < 0.001
     spokes = spaced(12 if fine else 6, radius)
     socket = spokes * (np.tile([0.54, 0.48], 6) if fine else 0.5)
-    rings = [(spokes * start[0], start[1], BLACK if start[1] > foot else STEEL)] * (start != (1, foot))
+    rings = [(spokes * start[0], start[1], BLACK)] * (start != (1, foot))
     rings += [(spokes, foot, STEEL)]
     rings += [(spokes * 0.99, top - 0.16, STEEL)] * (fine and detail.sides(radius) > 8)
     rings += [(spokes * 0.84, top, STEEL), (socket, top, BLACK)]
@@ -46,6 +46,22 @@ def bolt(detail: Detail, radius: float = 0.012) -> Mesh:
         return NOTHING
     head, rim = _head(detail, radius, (1, -0.2), -0.2, 0.8)
     return stud(head, len(rim))
+
+
+@lru_cache(32)
+def sunk_screw(detail: Detail, radius: float = 0.011) -> Mesh:
+    """A screw in a dark seat, for a curved surface that no counterbore can be cut in."""
+    if not detail.shows(2 * radius):
+        return NOTHING
+    head, rim = _head(detail, radius, (1.5, -0.15), 0.2, 0.55)
+    return stud(head, len(rim))
+
+
+def groove(detail: Detail, across: float, z: float, finish: Finish) -> tuple[Step, ...]:
+    """Profile steps for a seam round an upright wall."""
+    if not detail.shows(0.02):
+        return ()
+    return (across, z - 0.003), BLACK, (across - 0.006, z), (across, z + 0.003), finish
 
 
 def pin(detail: Detail, radius: float) -> Mesh:

@@ -13,7 +13,7 @@ from ..mesh.outlines import divided, rounded
 from ..mesh.sheets import marking, tile, wrapped
 from ..mesh.solids import lathe
 from ..mesh.vectors import ease
-from .fittings import bolt, screw
+from .fittings import bolt, screw, sunk_screw
 from .layout import Plan
 from .wrist import FORK_LENGTH, FORK_NECK, fork, wrist_scale
 
@@ -44,7 +44,7 @@ def _shell(plan: Plan, end: float, neck: float) -> Mesh:
     start, stop = COLLAR - 0.025, end - 0.05
     span, girth = stop - start, (root + neck) / 2
     knots = start + span * np.array([0, 0.05, 0.16, 0.62, 1])
-    radii = np.array([root - 0.022, root - 0.008, root - 0.004, 0.62 * neck + 0.38 * root, neck + 0.008])
+    radii = np.array([root - 0.018, root - 0.008, root - 0.009, 0.56 * neck + 0.44 * root, neck + 0.008])
 
     def radius(heights: Array) -> Array:
         return smooth(knots, radii[:, None], heights)[:, 0]
@@ -89,5 +89,5 @@ def _trim(detail: Detail, start: float, span: float, girth: float) -> Mesh:
     return join(
         stripes.named("stripe") if detail.shows(0.03) else NOTHING,
         bolt(detail, 0.009).repeated(channel).moved(z=-SHELL),
-        bolt(detail, 0.008).repeated(seam).moved(z=-0.003),
+        sunk_screw(detail, 0.008).repeated(seam),
     )

@@ -8,11 +8,12 @@ from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Finish, Mesh, joi
 from ..mesh.detail import Detail
 from ..mesh.outlines import belt, corners_of, grown, polygon, rectangle, rounded
 from ..mesh.solids import lathe, opening, plate, pocket, slab
-from .fittings import bolt, motor_cap, pin, screw
+from .fittings import motor_cap, pin, screw, sunk_screw
 from .layout import CHEEK_OUTER, LINK_HALF, LINK_PLANE, Plan
+from .turret import BEARING
 
-SIDE = 0.016  # the thickness of a truss plate or a clevis ear
-ROD_RADIUS = 0.026
+SIDE = 0.021  # the thickness of a truss plate or a clevis ear
+ROD_RADIUS = 0.024
 
 
 def lever(detail: Detail, finish: Finish) -> Mesh:
@@ -27,7 +28,7 @@ def lever(detail: Detail, finish: Finish) -> Mesh:
 
 def crank(plan: Plan) -> Mesh:
     d = plan.detail
-    hub = lathe(d, STEEL, (0.18, CHEEK_OUTER + 0.004 + plan.gap - LINK_PLANE), (0.18, -LINK_HALF))
+    hub = lathe(d, STEEL, (0.18, CHEEK_OUTER + BEARING + plan.gap - LINK_PLANE), (0.18, -LINK_HALF))
     cap = motor_cap(d, 0.195, 0.115).moved(z=LINK_HALF - 0.002)
     return join(lever(d, GUNMETAL), hub, cap).on_right(LINK_PLANE).named("crank")
 
@@ -39,7 +40,7 @@ def rod(plan: Plan) -> Mesh:
     end, fork = 0.64 * length, length - 0.3
     nut = slab(d, polygon(d, 6, 0.036, 0.004), GUNMETAL, (0, 0, 0.004), (0, 0.034, 0.004))
     shaft = join(
-        lathe(d, STEEL, (ROD_RADIUS, end), (ROD_RADIUS, fork)).named("steel rod"),
+        lathe(d, STEEL, (ROD_RADIUS, 0.11 + 3 * (end - 0.26) / 8), (ROD_RADIUS, fork)).named("steel rod"),
         lathe(
             d,
             BLACK,
@@ -57,26 +58,30 @@ def rod(plan: Plan) -> Mesh:
     ears = slab(d, ear, GUNMETAL, (0, inner, 0.002), (0, inner + SIDE, 0.005), screw(d).at(1j * (fork + 0.035)))
     yoke = slab(d, rectangle(d, 0.074, 0.06, 0.014), GUNMETAL, (0, -inner), (0, inner)).moved(y=fork + 0.02)
     clevis = join(ears.paired(2), yoke).named("clevis")
-    pins = pin(d, 0.038).repeated([0, 1j * length]).moved(z=inner + SIDE)
+    ends = np.array([0, 1j * length])
+    nuts = lathe(d, STEEL, (0.034, 0), (0.032, 0.003), (0, 0.003)).repeated(ends)
+    pins = join(pin(d, 0.038).repeated(ends).moved(z=inner + SIDE), nuts.moved(z=inner + SIDE).mirrored(2))
     return join(_truss(d, end, inner), clevis, pins, shaft.at((0, 0, 0), Y)).on_right(LINK_PLANE).named("rod")
 
 
 def _truss(detail: Detail, end: float, inner: float) -> Mesh:
     """Two pierced plates, which straddle the crank as its clevis. Their belly is to the rear, clear of the hub."""
-    belly = 0.42 * end
-    outline = belt(detail, (0, 0, 0.064), (0, end - 0.03, 0.056), (-0.09, belly, 0.09))
-    heights = np.linspace(0.1, end - 0.13, 9)
-    rear = np.interp(heights, [0, belly, end], [-0.05, -0.168, -0.04])
-    zigzag = np.where(np.arange(9) % 2, 0.046, rear) + 1j * heights
+    belly, half = 0.42 * end, SIDE / 2
+    outline = belt(detail, (0, 0, 0.07), (0, end - 0.03, 0.066), (-0.09, belly, 0.11))
+    heights = np.linspace(0.11, end - 0.15, 9)
+    rear = np.interp(heights, [0, belly, end], [-0.052, -0.182, -0.042])
+    zigzag = np.where(np.arange(9) % 2, 0.05, rear) + 1j * heights
     holes = []
-    for i in range(7):
+    for i in range(7 * detail.shows(0.06)):
         corners = zigzag[i : i + 3][:: 1 if i % 2 == 0 else -1]
-        if detail.shows(0.06):
-            shape = rounded(detail, *corners_of(grown(corners, -0.012), 0.013))
-            holes.append(opening(detail, shape, PAINT, SIDE / 2, 0.003).named("lightening hole"))
-    side = plate(detail, outline, PAINT, SIDE / 2, 0.004, *holes).moved(z=inner + SIDE / 2)
-    posts = np.array([zigzag[4] + 0.004, zigzag[6] + 0.004, zigzag[5] - 0.002, zigzag[3] - 0.002])
-    spacers = lathe(detail, BLACK, (0.013, -inner), (0.013, inner)).repeated(posts[:3])
-    heads = bolt(detail, 0.011).repeated([*posts[:3], 1j * (end - 0.035), 1j * (end - 0.085)]).moved(z=inner + SIDE)
-    block = slab(detail, rectangle(detail, 0.1, 0.15, 0.02), BLACK, (0, -inner), (0, inner)).moved(y=end - 0.06)
-    return join(side.paired(2), spacers, heads, block).named("truss")
+        shape = rounded(detail, *corners_of(grown(corners, -0.015), 0.015))
+        holes.append(opening(detail, shape, PAINT, half, 0.005).named("lightening hole"))
+    side = plate(detail, outline, PAINT, half, 0.007, *holes).moved(z=inner + half)
+    posts = zigzag[[4, 6]] + 0.006
+    spacers = lathe(detail, BLACK, (0.016, -inner), (0.016, inner)).repeated(posts)
+    heads = sunk_screw(detail).repeated([*posts, 1j * (end - 0.03), 1j * (end - 0.09)]).moved(z=inner + SIDE)
+    block = slab(detail, rectangle(detail, 0.11, 0.15, 0.02), BLACK, (0, -inner - half), (0, inner + half))
+    anchor = slab(detail, rectangle(detail, 0.085, 0.07, 0.02), BLACK, (0, -inner - half / 2), (0, inner + half / 2))
+    return join(side.paired(2), spacers, heads, block.moved(y=end - 0.06), anchor.moved(0.012, heights[3])).named(
+        "truss"
+    )

@@ -9,11 +9,11 @@ from ..kinematics.skeleton import Track
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.loft import loft
-from ..mesh.outlines import polygon, rectangle, rounded
+from ..mesh.outlines import polygon, rectangle, rounded, slot
 from ..mesh.solids import band, boss, lathe, plate, slab
 from .fittings import bolt, screw
 from .layout import Plan
-from .running_gear import ADDENDUM, PINION, PINION_HALF, PITCH_RADIUS, STRIP_REACH, TOOTH_PITCH, Gauge
+from .running_gear import ADDENDUM, BUFFER, PINION, PINION_HALF, PITCH_RADIUS, STRIP_REACH, TOOTH_PITCH, Gauge
 
 STOP_LENGTH = 0.11
 PRESSURE_ANGLE = radians(22)
@@ -93,16 +93,23 @@ def _rack(detail: Detail, track: Track, rest: float) -> Mesh:
 
 
 def _stop(detail: Detail, track: Track) -> Mesh:
-    """At the track's +X end, which is its origin."""
-    half = min(max(track.width / 2 - 0.01, 0.06), 0.13)
-    side = rounded(detail, (-0.07, 0), (-0.004, 0), (-0.004, 0.05, 0.01), (-0.04, 0.2, 0.012), (-0.07, 0.2, 0.006))
-    bracket = slab(
-        detail, side, ACCENT, (0, -half, 0.006), (0, half, 0.006), screw(detail, 0.011).at(-0.038 + 0.035j)
-    ).on_left(0)
-    pad = boss(
-        detail, rectangle(detail, 2 * half - 0.024, 0.095, 0.02), RUBBER, (0, 0), (-0.006, STOP_LENGTH - 0.07, 0.012)
+    """At the track's +X end, which is its origin: two rubber buffers on a crossbar and its bracket."""
+    half, height, face = min(max(track.width / 2 - 0.01, 0.06), 0.1), 0.147, -0.066
+    side = rounded(
+        detail, (face + 0.008, 0), (-0.004, 0), (-0.004, 0.05, 0.01), (-0.034, 0.18, 0.01), (face + 0.008, 0.18)
     )
-    return join(bracket, pad.at((-0.07, 0, 0.14), (-1, 0, 0))).named("end stop")
+    screws = screw(detail, 0.011).at(-0.031 + 0.03j)
+    bracket = plate(detail, side, GUNMETAL, half, 0.006, screws).on_left(0)
+    bar = slab(detail, slot(detail, 2 * BUFFER + 0.096, 0.096), ACCENT, (0, -0.016, 0.004), (0, 0, 0.004))
+    reach = STOP_LENGTH + face
+    buffer = lathe(
+        detail,
+        *(STEEL, (0.04, 0), (0.04, 0.008, 0.002), RUBBER, (0.034, 0.008), (0.036, 0.4 * reach), (0.03, 0.55 * reach)),
+        *((0.033, 0.7 * reach), (0.028, reach, 0.008), (0, reach)),
+    )
+    fixings = bolt(detail, 0.011).repeated([-0.035, 0.035])
+    head = join(bar, buffer.repeated([-BUFFER, BUFFER]), fixings).at((face, 0, height), (-1, 0, 0))
+    return join(bracket, head).named("end stop")
 
 
 def _tube(detail: Detail, track: Track) -> Mesh:

@@ -20,6 +20,8 @@ STRIP_REACH = 0.04  # from a flank to the edge of its strip
 ROLLER_X = 0.375
 ROLLER_GROOVE, ROLLER_RADIUS, ROLLER_HALF = 0.046, 0.06, 0.023
 
+BUFFER = 0.11  # from the middle plane to where the end stops meet the carriage
+
 PINION = (0.435, 0.0, 0.13)
 PINION_TEETH, PITCH_RADIUS, ADDENDUM = 14, 0.07, 0.008
 PINION_HALF = 0.026

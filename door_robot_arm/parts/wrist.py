@@ -9,7 +9,7 @@ from ..mesh.casting import casting
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ..mesh.outlines import belt, rectangle
 from ..mesh.solids import boss, flutes, lathe, ribs, slab
-from .fittings import dot, screw, tick, triangle
+from .fittings import dot, groove, screw, tick, triangle
 from .layout import Plan
 
 RADIUS = Dimensions().wrist_drum / 2
@@ -38,7 +38,14 @@ def fork(plan: Plan) -> Mesh:
     tine = slab(
         d,
         belt(d, (0, 0, RADIUS), (-0.295, 0, 0.07)),
-        *(PAINT, (0, TINE_INNER, 0.004), (0, TINE_OUTER - 0.022, 0.014), (-0.022, TINE_OUTER, 0.016), screws),
+        *(
+            PAINT,
+            (0, TINE_INNER, 0.004),
+            *groove(d, 0, TINE_INNER + 0.024, PAINT),
+            (0, TINE_OUTER - 0.02, 0.01),
+            (-0.022, TINE_OUTER, 0.016),
+            screws,
+        ),
     )
     marks = join(triangle(d, 0.036).turned(Z, np.pi).moved(-0.135), dot(d, 0.008).repeated([-0.215, -0.243, -0.271]))
     tines = join(tine, marks.moved(z=TINE_OUTER)).on_left(0).paired()
