@@ -40,7 +40,7 @@ def motor_and_belt(plan: Plan) -> Mesh:
 def _rear_motor(plan: Plan) -> Mesh:
     """In a cast gearbox and a strap, with a snout that carries the shaft out past the cheek."""
     d = plan.detail
-    foot = complex(-0.25, deck_height(plan.dimensions) - 0.03) - _motor_axis(plan.dimensions)
+    foot = complex(-0.22, deck_height(plan.dimensions) - 0.05) - _motor_axis(plan.dimensions)
 
     def cradle(radius: float) -> Array:
         return belt(d, (0, 0, radius), (foot.real, foot.imag, 0.11))
