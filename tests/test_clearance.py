@@ -134,6 +134,12 @@ def test_resting_on_a_floor_is_touching_and_sinking_in_is_crossing():
     assert approach(sunk, floor, 0, may_touch=True).distance == 0
 
 
+def test_overhanging_a_bevel_is_only_touching():
+    points, triangles = cuboid((-2, -2, -1), (2, 2, 0))
+    plinth = moving((points * np.where(points[:, 2:] < 0, (1.3, 1.3, 1), 1), triangles), poses())
+    assert approach(moving(cuboid((1.5, 0, 0), (2.2, 0.5, 1)), poses()), plinth, 0, may_touch=True) is None
+
+
 def test_the_way_back_and_pauses_are_not_searched_again():
     out = np.outer([0, 0, 1, 2, 3, 3, 3, 2, 1, 0, -1], (1, 0, 0))
     taken = course(moving(cuboid((0, 0, 0), (1, 1, 1)), poses(shifts=out)), 1e-5)

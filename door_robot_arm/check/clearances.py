@@ -102,10 +102,9 @@ def _contest(pair: Pair) -> Hashable:
 
 
 def _query(pair: Pair, contest: Hashable, limit: float) -> Query:
+    a, b = (thing.spinning if thing.spinning and pair.swept else thing.solid for thing in (pair.part, pair.other))
     roughness = OWN_ROUGHNESS * (pair.against in (SELF, CABLES))
-    return Query(
-        pair.part.solid, pair.other.solid, contest, limit, pair.swept, pair.may_touch, roughness, pair.margin or 0
-    )
+    return Query(a, b, contest, limit, pair.swept, pair.may_touch, roughness, pair.margin or 0)
 
 
 def _too_close(approach: Approach, margin: float) -> bool:

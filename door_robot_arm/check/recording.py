@@ -26,23 +26,25 @@ TOO_LONG = "The motion has too many different poses to check at once. Check fewe
 @dataclass(frozen=True)
 class Recording:
     times: Array
-    matrices: dict[Carrier, Array]  # (T, 4, 4) of parts, joints and their parents, roots, doors and targets
+    matrices: dict[Carrier, Array]  # (T, 4, 4)
     solids: dict[bpy.types.Object, Solid]
 
     def frame(self, sample: float) -> float:
         return round(float(np.interp(sample, np.arange(len(self.times)), self.times)), 3)
 
 
-def record(subjects: Sequence[Subject], times: Array) -> Steps[Recording]:
+def record(subjects: Sequence[Subject], times: Array, others: Sequence[Carrier]) -> Steps[Recording]:
+    """`others` are noted too."""
     parts = [part for subject in subjects for part in subject.parts]
     links = [Carrier(part) for part in parts if is_link(part)]
     joints = [joint for link in links if (joint := mover(link.obj))]
-    wanted = [*map(Carrier, parts), *joints, *(joint.parent() for joint in joints)]
+    wanted = [*map(Carrier, parts), *joints]
+    wanted += [parent for carrier in wanted if (parent := carrier.parent())]
     for subject in subjects:
-        wanted += [subject.root, subject.door, subject.door and Carrier(subject.keyed["target"])]
-    carriers = list(dict.fromkeys(carrier for carrier in wanted if carrier))
+        wanted += [subject.root, *((subject.door, Carrier(subject.keyed["target"])) if subject.door else ())]
+    carriers = list(dict.fromkeys([*wanted, *others]))
     shown = shown_objects()
-    hidden = [obj for obj in dict.fromkeys(carrier.obj for carrier in carriers) if obj not in shown]
+    hidden = [obj for obj in dict.fromkeys(carrier.obj for carrier in wanted) if obj not in shown]
     with stand_ins(hidden) as copies:
         seen = [Carrier(copies.get(obj, obj), bone) for obj, bone in carriers]
         matrices: dict[float, Array] = {}

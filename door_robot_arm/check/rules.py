@@ -46,6 +46,7 @@ def own_pairs(subject: Subject, parts: Sequence[Thing]) -> Iterator[Pair]:
             continue
         listed = b.obj[tags.KEY] in near[a] or a.obj[tags.KEY] in near[b]
         roles = {a.role, b.role}
+        wheel = a.spinning or b.spinning  # its teeth reach into the room of others, so it can't be swept as a whole
         if a.role == "cable":
             if not listed:
                 yield Pair(a, b, CABLES, margin)
@@ -59,10 +60,9 @@ def own_pairs(subject: Subject, parts: Sequence[Thing]) -> Iterator[Pair]:
         elif "fixture" in roles and roles <= {*HOLDING, "flange"}:
             yield Pair(a, b, SELF, None, "tool on its fixture")
         elif "guide" in roles and (_on_carriage(a) or _on_carriage(b)):
-            # A wheel may turn many times between samples, so its path between them isn't known.
-            yield Pair(a, b, SELF, None, "carriage on its guides", swept="detail" not in roles)
+            yield Pair(a, b, SELF, None, "carriage on its guides", swept=not wheel)
         elif listed:
-            yield Pair(a, b, SELF, None, "running gap", swept="detail" not in roles)
+            yield Pair(a, b, SELF, None, "running gap", swept=not wheel)
         else:
             yield Pair(a, b, SELF, margin)
 
@@ -101,7 +101,7 @@ def scene_pairs(
         elif part.role == "guide" and thing in fixed:
             yield Pair(part, thing, against, None, "guide on its mount" * (thing in mounts), may_touch=True)
         elif part in bogie and thing in mounts:
-            yield Pair(part, thing, against, None, "carriage on its rail", swept=part.role != "detail")
+            yield Pair(part, thing, against, None, "carriage on its rail", swept=not part.spinning)
         elif part.role in HOLDING and thing in on_door:
             yield Pair(part, thing, against, None, "tool on its door")
         elif riders[thing] or (part.role == "guide" and thing.role):

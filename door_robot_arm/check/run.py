@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kinematics.frames import Array
 from ..progress import Steps, within
-from ..scene.bodies import Body, read_bodies
+from ..scene.bodies import Body, moving_carriers, read_bodies
 from ..scene.mechanism import Mechanism
 from ..scene.timeline import Carrier, frame_kept, go, in_scene, key_times, motion_times, time_dependent
 from ..scene.visibility import obstacles
@@ -70,15 +70,16 @@ def _check_scene(
 
 def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.types.Object]) -> Steps[None]:
     frames = motion_times(obj for subject in subjects for obj in subject.objects)
-    changing = time_dependent()
-    frames = frames if changing else frames[:1]
+    frames = frames if time_dependent() else frames[:1]
     ignored_by_all = set.intersection(*(subject.ignored - subject.included for subject in subjects))
     skip = absent | ignored_by_all | {obj for subject in subjects for obj in subject.objects}
     go(frames[0])
-    recording = yield from within(record(subjects, _sample_times(frames, changing.keys() - skip)), 0, 0.25)
     with obstacles(skip, hidden_too=True) as found:
+        moving = moving_carriers(found)
+        times = _sample_times(frames, {carrier.obj for carrier in moving})
+        recording = yield from within(record(subjects, times, moving), 0, 0.25)
         regions = np.array([region(subject, recording) for subject in subjects])
-        bodies = yield from within(read_bodies(found, recording.times, regions), 0.25, 0.4)
+        bodies = yield from within(read_bodies(found, recording.times, regions, recording.matrices), 0.25, 0.4)
         # A hidden object's stand-in is gone after this block.
         bodies = [body if body.carrier.bone else replace(body, carrier=Carrier(body.obj)) for body in bodies]
     plotted = frames[np.unique(np.linspace(0, len(frames) - 1, MOST_PLOTTED).round().astype(int))]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import bpy
 import numpy as np
 
-from ..clearance.solids import Solid, bending, cropped, extent, inverse, rigid, unscaled
+from ..clearance.solids import Solid, bending, cropped, extent, inverse, rigid, swept_round, unscaled
 from ..kinematics.frames import Array
 from ..scene import tags
 from ..scene.bodies import Body, joined, tolerance
 from ..scene.timeline import Carrier
-from .recording import Recording
+from .recording import Recording, steady
 from .subject import Subject
 
 LOOKOUT_PER_SIZE = 0.5
@@ -23,6 +23,7 @@ class Thing:
     carrier: Carrier
     solid: Solid
     hidden: bool = False
+    spinning: Solid | None = None  # of a wheel, which may turn many times between samples: all the room that it takes
 
     @property
     def role(self) -> str | None:
@@ -41,7 +42,21 @@ def region(subject: Subject, recording: Recording) -> Array:
 
 
 def parts_of(subject: Subject, recording: Recording) -> list[Thing]:
-    return [Thing(part, Carrier(part), solid) for part in subject.parts if (solid := recording.solids[part])]
+    parts = (part for part in subject.parts if recording.solids[part])
+    return [Thing(part, Carrier(part), recording.solids[part], spinning=_spinning(part, recording)) for part in parts]
+
+
+def _spinning(part: bpy.types.Object, recording: Recording) -> Solid | None:
+    parent = Carrier(part).parent()
+    if part[tags.PART] != "detail" or part.get(tags.MOTION) != "turn" or tags.RANGE in part or not parent:
+        return None
+    (piece,), axis, base = recording.solids[part], np.array(part[tags.AXIS]), steady(recording.matrices[parent])
+    local = inverse(base) @ piece.poses
+    size = np.linalg.norm(piece.box[1])
+    centred = (
+        np.linalg.norm(np.cross(piece.box[0], axis)) < size / 20 and np.ptp(local[:, :3, 3], axis=0).max() < size / 100
+    )
+    return swept_round(piece, axis, base @ local[0]) if centred and np.ptp(local[:, :3, :3], axis=0).max() > 1 else None
 
 
 def things_near(subject: Subject, recording: Recording, bodies: Sequence[Body], others: Sequence[Thing]) -> list[Thing]:

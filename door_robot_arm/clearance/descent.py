@@ -12,7 +12,7 @@ import numpy as np
 from ..kinematics.frames import Array
 from .forest import HIGH, INNER, LOW, OUTER, Forest
 from .paths import Paths, along_arc, arc_bulge, moved, turn_between
-from .triangles import depth, dot, gap, norm, offset_from, unit
+from .triangles import dot, gap, norm, offset_from, passes_through, unit
 
 NODE, OTHER, PATH, FIRST, LAST = range(5)
 BATCH = 6000  # cases at a time: they stay in the processor's cache, and a crossing is reached before the work spreads
@@ -150,7 +150,8 @@ class Descent:
         pairs, offsets = cases[PATH] >> 1, gap(a, b)
         distances = norm(offsets)
         if (resting := np.flatnonzero(self.may_touch[pairs])).size:
-            distances[resting] = np.where(depth(a[..., resting], b[..., resting]) > self.records.precision, 0, np.inf)
+            sunk = passes_through(a[..., resting], b[..., resting], self.records.precision)
+            distances[resting] = np.where(sunk, 0, np.inf)
         self.records.offer(self._contests(cases), distances, self.query[pairs], times)
         return unit(offsets)
 

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kinematics.frames import Array, transform
+from ..kinematics.frames import Array, rotation, transform
 from .triangles import winding
 
 PIECE_TRIANGLES = 192  # of a bending surface: short enough to stay nearly rigid
 MOST_PIECES = 64
 GLIMPSES = 6
+WHEEL_SIDES, WHEEL_STEPS = 32, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +141,26 @@ def loose_from(solid: Solid, holder: Piece, play: float) -> Solid:
         if not held.all():
             kept.append(replace(piece, triangles=piece.triangles[~held]) if held.any() else piece)
     return kept
+
+
+def swept_round(piece: Piece, axis: Array, poses: Array) -> Solid:
+    """The room that a wheel takes as it spins about an axis through its origin, carried by poses that don't spin."""
+    points = piece.points[:, 0].T
+    heights = (points @ axis)[piece.triangles]
+    reach = np.linalg.norm(np.cross(points, axis), axis=1)[piece.triangles].max(axis=1)
+    levels = np.linspace(heights.min(), heights.max(), WHEEL_STEPS + 1)
+    spanned = (heights.min(axis=1) <= levels[1:, None]) & (heights.max(axis=1) >= levels[:-1, None])
+    radii = np.pad((spanned * reach).max(axis=1).repeat(2), 1) / np.cos(np.pi / WHEEL_SIDES)
+    across = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
+    spokes = rotation(axis, np.arange(WHEEL_SIDES) * 2 * np.pi / WHEEL_SIDES) @ (across / np.linalg.norm(across))
+    profile = np.column_stack([radii, levels.repeat(2)])
+    flat = np.diff(radii) == 0
+    profile = profile[~np.pad(flat[:-1] & flat[1:], 1)]
+    rings = profile[:, :1, None] * spokes + profile[:, 1:, None] * axis
+    here = np.arange(rings[..., 0].size).reshape(len(rings), -1)
+    onward = np.roll(here, 1, axis=1)
+    triangles = np.stack([here[:-1], onward[:-1], onward[1:], here[:-1], onward[1:], here[1:]], axis=2)
+    return [Piece(rings.reshape(-1, 3).T[:, None], triangles.reshape(-1, 3), poses, piece.shapes)]
 
 
 def extent(solid: Solid, times: slice = slice(None)) -> Array:

@@ -40,16 +40,14 @@ def offset_from(triangles: Array, points: Array) -> Array:
 
 def gap(a: Array, b: Array) -> Array:
     """The shortest vector from each triangle of `a` to its partner in `b`; zero where they cross."""
-    from_a, b_pierces, _ = _against_face(a, b)
-    from_b, a_pierces, _ = _against_face(b, a)
+    from_a, b_pierces = _against_face(a, b)
+    from_b, a_pierces = _against_face(b, a)
     return _shortest(np.concatenate([_between_edges(a, b), from_a, -from_b], axis=1)) * ~(a_pierces | b_pierces)
 
 
-def depth(a: Array, b: Array) -> Array:
-    """How far crossing triangles reach through each other's planes; zero where they only touch or are apart."""
-    _, b_pierces, b_reach = _against_face(a, b)
-    _, a_pierces, a_reach = _against_face(b, a)
-    return np.minimum(a_reach, b_reach) * (a_pierces | b_pierces)
+def passes_through(a: Array, b: Array, depth: float) -> Array:
+    """Whether an edge of one goes through the other, well inside its rim and out of both sides by this much."""
+    return _against_face(a, b, depth)[1] | _against_face(b, a, depth)[1]
 
 
 def winding(triangles: Array, point: Array) -> float:
@@ -75,14 +73,15 @@ def _between_edges(a: Array, b: Array) -> Array:
     return (start + v * along_v - u * along_u).reshape(3, 9, -1)
 
 
-def _against_face(face: Array, other: Array) -> tuple[Array, Array, Array]:
-    """Offsets of the other's corners that lie over the face, whether an edge pierces it, and by how much at most."""
+def _against_face(face: Array, other: Array, depth: float = 0.0) -> tuple[Array, Array]:
+    """Offsets of the other's corners that lie over the face, and whether an edge of it pierces the face."""
     edges = face[:, NEXT] - face
     normal = unit(cross(edges[:, 0], edges[:, 1]))[:, None]
     inward = cross(normal, edges)
+    rim = dot(inward, face) + (depth * norm(inward) if depth else 0)
+    inside = dot(inward[:, :, None], other[:, None]) - rim[:, None]  # (edge, corner, N)
     height = dot(other - face[:, :1], normal)
-    inside = dot(inward[:, :, None], other[:, None]) - dot(inward, face)[:, None]  # (edge, corner, N)
     offsets = np.where((inside > 0).all(axis=0), normal * height, 1e30)
     here, there = np.abs(height), np.abs(height[NEXT])
-    through = (height * height[NEXT] < 0) & (inside * there + inside[:, NEXT] * here >= 0).all(axis=0)
-    return offsets, through.any(axis=0), np.minimum(height.max(axis=0), -height.min(axis=0))
+    through = (height * height[NEXT] < 0) & (np.minimum(here, there) > depth)
+    return offsets, (through & (inside * there + inside[:, NEXT] * here >= 0).all(axis=0)).any(axis=0)

@@ -1,6 +1,6 @@
 """The scene's surfaces as arrays, with their motion. Modifiers, curves, text and instances all count."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import bpy
@@ -8,8 +8,8 @@ import numpy as np
 
 from ..errors import BadInput
 from ..kinematics.frames import Array, transform
-from ..progress import Progress, Steps
-from .timeline import Carrier, go, time_dependent, visit
+from ..progress import Progress, Steps, within
+from .timeline import Carrier, go, sample, time_dependent, visit
 from .visibility import Obstacle
 
 MOST_TRIANGLES = 20_000_000  # near the arm; the rest of the scene is never read
@@ -61,26 +61,35 @@ class Body:
         return door in self.carrier.lineage() or door == Carrier(self.obj)
 
 
-def read_bodies(found: Sequence[Obstacle], times: Array, region: Region) -> Steps[list[Body]]:
-    """Whatever comes into the region. It leaves the scene at the first time."""
+def moving_carriers(found: Sequence[Obstacle]) -> list[Carrier]:
+    """Those whose matrices `read_bodies` needs."""
+    changing = time_dependent()
+    moving = [obstacle.evaluated for obstacle in found if obstacle.evaluated in changing]
+    return [carrier for obj in moving for carrier in (Carrier(obj), *_bones(obj))]
+
+
+def read_bodies(
+    found: Sequence[Obstacle], times: Array, region: Region, matrices: Mapping[Carrier, Array] | None = None
+) -> Steps[list[Body]]:
+    """Whatever comes into the region. It leaves the scene at the first time.
+
+    A caller that plays these times anyway can save a pass by noting the `matrices` of `moving_carriers`.
+    """
+    if matrices is None:
+        matrices = yield from within(sample(moving_carriers(found), times), 0, 1 / 3)
     changing = time_dependent()
     go(times[0])
     sources = {obstacle.evaluated: obstacle for obstacle in found}
     instancers = {entry.parent.original for entry in _graph().object_instances if entry.is_instance} & set(sources)
-    tracks: dict[Carrier, list[Array]] = {Carrier(obj): [] for obj in sources if obj in changing}
     reshaped = [obj for obj in sources if changing.get(obj) or (obj in changing and obj in instancers)]
-    tracks |= {bone: [] for obj in reshaped for bone in _bones(obj)}
-    near = {obj for obj in sources if obj in instancers or _box_meets(obj, region)}
-    roaming = [obj for obj in sources if obj in changing and obj not in near]
-    for note in visit(times if tracks else times[:0], "Reading the scene's motion"):
-        for carrier, track in tracks.items():
-            track.append(carrier.matrix())
+    near = {obj for obj in sources if obj in instancers or _box_meets(obj, region, matrices.get(Carrier(obj)))}
+    roaming = [obj for obj in reshaped if obj not in near]
+    for note in visit(times if roaming else times[:0], "Finding what bends"):
         near.update(obj for obj in roaming if obj not in near and _box_meets(obj, region))
         if note:
-            yield note._replace(fraction=note.fraction / 3)
+            yield note._replace(fraction=1 / 3)
 
-    matrices = {carrier: np.array(track) for carrier, track in tracks.items()}
-    stretched = [c.obj for c, track in matrices.items() if not c.bone and not _is_rigid(track)]
+    stretched = [obj for obj in sources if obj in near and obj in changing and not _is_rigid(matrices[Carrier(obj)])]
     films: dict[bpy.types.Object, list[Shape]] = {obj: [] for obj in (*reshaped, *stretched) if obj in near}
     for note in visit(times if films else times[:0], "Reading what bends"):
         for obj, (points, triangles) in _shapes(films, region).items():
@@ -128,8 +137,11 @@ def _bones(obj: bpy.types.Object) -> Iterator[Carrier]:
             yield from (Carrier(modifier.object, bone.name) for bone in bones if bone.name in obj.vertex_groups)
 
 
-def _box_meets(obj: bpy.types.Object, region: Region, matrix: object = None) -> bool:
-    box = transform(np.array(matrix or obj.matrix_world), np.array(obj.bound_box))
+def _box_meets(obj: bpy.types.Object, region: Region, matrices: Array | None = None) -> bool:
+    """Anywhere on its way through these matrices, or else where it is now."""
+    box = transform(np.array(obj.matrix_world if matrices is None else matrices), np.array(obj.bound_box)).reshape(
+        -1, 3
+    )
     return not ((box.min(axis=0) > region[..., 1, :]) | (box.max(axis=0) < region[..., 0, :])).any(axis=-1).all()
 
 

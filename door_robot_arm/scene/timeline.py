@@ -110,7 +110,7 @@ def visit(times: Array, text: str) -> Iterator[Progress | None]:
 def sample(carriers: Iterable[Carrier], times: Array) -> Steps[dict[Carrier, Array]]:
     """World matrices (T, 4, 4)."""
     matrices: dict[Carrier, list[Array]] = {carrier: [] for carrier in carriers}
-    for note in visit(times, "Reading the motion"):
+    for note in visit(times if matrices else times[:0], "Reading the motion"):
         for carrier, found in matrices.items():
             found.append(carrier.matrix())
         if note:
