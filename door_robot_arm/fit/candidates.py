@@ -54,9 +54,9 @@ class Candidates:
         """Round sizes, up to the largest whose fixture the door has room for."""
         low, high = np.clip(suits * np.array(SIZE_SPREAD[self.on_rail]), *SIZE_RANGE)
         faces = self.task.door.faces
-        room = max(face.room.max() for face in faces) or max(face.half.min() for face in faces)
-        high = min(high, room / ROOM_PER_SIZE)
-        low, high = np.clip([min(low, high / 2.5), high], *SIZE_RANGE)
+        whole = max(face.half.min() for face in faces)
+        bare = max(face.room.max() for face in faces) or whole
+        low, high = np.clip([min(low, bare / ROOM_PER_SIZE / 2.5), min(high, whole / ROOM_PER_SIZE)], *SIZE_RANGE)
         sizes = np.geomspace(low, high, int(np.log(high / low) / np.log(SIZE_STEP)) + 2)
         steps = 10 ** np.floor(np.log10(sizes)) / 20
         return np.unique(np.round(np.round(sizes / steps) * steps, 5))
@@ -70,14 +70,15 @@ class Candidates:
         return face, spots[face][0]
 
     def draw(self, random: np.random.Generator, count: int) -> Array:
-        """Random rows. They grip where the door stays bare, if it does anywhere, with a fixture that has room there."""
+        """Random rows. Most grip where the door stays bare, with a fixture that has room there."""
         rows, faces = random.random((count, COLUMNS)), self.task.door.faces
         rooms = np.concatenate([face.room for face in faces])
         if len(roomy := np.flatnonzero(rooms >= FIXTURE_RADIUS * self.sizes[0])) and not self._pin:
-            picks = random.choice(roomy, count, p=rooms[roomy] / rooms[roomy].sum())
+            most = rows[: count * 4 // 5]
+            picks = random.choice(roomy, len(most), p=rooms[roomy] / rooms[roomy].sum())
             spots = np.vstack([np.insert(face.spots / face.half, 0, i, axis=1) for i, face in enumerate(faces)])[picks]
-            rows[:, FACE], rows[:, [GRIP_Y, GRIP_Z]] = (spots[:, 0] + 0.5) / len(faces), (spots[:, 1:] + 1) / 2
-            rows[:, SIZE] *= np.searchsorted(self.sizes, rooms[picks] / FIXTURE_RADIUS, "right") / len(self.sizes)
+            most[:, FACE], most[:, [GRIP_Y, GRIP_Z]] = (spots[:, 0] + 0.5) / len(faces), (spots[:, 1:] + 1) / 2
+            most[:, SIZE] *= np.searchsorted(self.sizes, rooms[picks] / FIXTURE_RADIUS, "right") / len(self.sizes)
         return rows
 
     def place(self, rows: Array) -> Placements:
