@@ -20,7 +20,7 @@ EVERYWHERE = np.array([[-np.inf] * 3, [np.inf] * 3])
 MOST_SAMPLES = 400  # of the timeline, to tell what moves
 THICKEST, NARROWEST = 0.45, 0.12  # a door's thickness against its width, and its width against its length
 LEAST_FILL = 0.3  # of its outline
-WIDEST_TURN = np.radians(176)  # what turns further is a fan or a wheel
+WIDEST_TURN = np.radians(200)  # what turns further is a fan or a wheel
 LONGEST_STROKE = 5  # spans; what goes further is a vehicle
 
 
@@ -72,12 +72,12 @@ def motions_of(track: Array) -> Array:
     return track @ np.linalg.pinv(track[0])
 
 
-def find_moving(among: Collection[bpy.types.Object], include: Collection[bpy.types.Object] = ()) -> Steps[list[Moving]]:
+def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
     """The largest first. A handle that moves on a door is part of that door."""
     animated = time_dependent().keys() & among
     times = motion_times(animated)
     times = np.unique(times[np.linspace(0, len(times) - 1, MOST_SAMPLES).astype(int)])
-    with obstacles(set(bpy.context.scene.objects) - animated - set(include), include) as found:
+    with obstacles(set(bpy.context.scene.objects) - animated) as found:
         bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0, 0.7)
         bodies = [body for body in bodies if body.motions is not None and body.shapes is None]
         tracks = yield from within(sample({c for body in bodies for c in body.carrier.lineage()}, times), 0.7, 1)
@@ -111,7 +111,9 @@ def _describe(top: Carrier, group: Sequence[Body], against: Array | None) -> Mov
     thin, middle, longest = np.sort(half)
     fill = np.abs(area_vectors(points[faces]) @ frame[:3, 0]).sum() / max(span * span, 1e-30)
     motions = np.linalg.pinv(np.eye(4) if against is None else against) @ np.asarray(group[0].motions)
-    turn = np.arccos(np.clip((np.trace(motions[:, :3, :3], axis1=1, axis2=2) - 1) / 2, -1, 1)).max()
+    steps = motions[1:, :3, :3] @ motions[:-1, :3, :3].swapaxes(1, 2)
+    turns = (steps - steps.swapaxes(1, 2))[:, (2, 0, 1), (1, 2, 0)] / 2  # about each axis, where the steps are small
+    turn = np.linalg.norm(turns.cumsum(axis=0), axis=1).max()
     stroke = np.linalg.norm(np.ptp(motions @ frame[:, 3], axis=0))
     is_plate = thin <= THICKEST * middle and middle >= NARROWEST * longest and fill >= LEAST_FILL
     # The door is the lowest carrier that holds all of it: the leaf, not its hinge.

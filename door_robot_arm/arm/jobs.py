@@ -47,7 +47,7 @@ def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str])
         rail = bpy.context.scene.objects.get(request.rail)
         request = replace(request, rail=(original(rail) or rail).name) if rail else request
         if request.door:
-            doors = [(yield from _resolved(_carrier(request.door), request))]
+            doors = [(yield from _resolved(_carrier(request.door)))]
         elif homes := [door for door in _awaited() if door not in (job.door for job in jobs)]:
             doors = homes
         else:
@@ -91,12 +91,12 @@ def _awaited() -> list[Carrier]:
     return list(dict.fromkeys(Carrier(home, arm.root[tags.DOOR_BONE]) for arm, home in homes if home))
 
 
-def _resolved(door: Carrier, request: Request) -> Steps[Carrier]:
+def _resolved(door: Carrier) -> Steps[Carrier]:
     """A named mesh or parent that doesn't itself move stands for the one leaf in it that does."""
     is_skinned = any(modifier.type == "ARMATURE" for modifier in door.obj.modifiers)
     if door.bone or (door.obj in time_dependent() and not is_skinned and not door.obj.pose):
         return door
-    moving = yield from find_moving(family(door), named(request.include))
+    moving = yield from find_moving(family(door))
     if not moving or (is_solid(door.obj) and not is_skinned):  # then what moves on it is only its handle
         return door
     if len(moving) > 1:
@@ -107,7 +107,7 @@ def _resolved(door: Carrier, request: Request) -> Steps[Carrier]:
 def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Steps[list[Carrier]]:
     absent = spare_copies() | {obj for obj in bpy.context.scene.objects if tags.OWNER in obj}
     among = set(bpy.context.scene.objects) - absent - named(request.ignore)
-    moving = yield from within(find_moving(among, named(request.include)), 0, 0.5)
+    moving = yield from within(find_moving(among), 0, 0.5)
     moving = [each for each in moving if each.carrier not in taken]
     found = [each for each in moving if each.is_door_like] or moving
     found = [each for each in found if tags.CONTEXT not in each.carrier.obj] or found

@@ -57,7 +57,7 @@ def survey(
     scene, include = set(bpy.context.scene.objects), named(request.include)
     rail = object_named(request.rail, "rail") if request.rail else None
     needed = family(door) | (family(Carrier(rail)) if rail else set())
-    with obstacles(scene - needed, include) as found:
+    with obstacles(scene - needed) as found:
         bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0, 0.2)
     tracks = yield from within(sample(door.lineage(), times), 0.2, 0.3)
     lineage = {carrier: motions_of(track) for carrier, track in tracks.items()}
@@ -67,6 +67,7 @@ def survey(
     ignored = {obj for obj in named(request.ignore) if obj != rail and obj != door.obj}
     with obstacles({*absent, *cables, *ignored}, include) as found:
         bodies = yield from within(read_bodies(found, times, region), 0.3, 1)
+        bodies = [body.on_original() for body in bodies]
     leaf, rails = _leaf(door, bodies, lineage[door]), _rail_bodies(rail, door, bodies)
     points, faces = joined([(body.points, body.triangles) for body in leaf])
     others = [body for body in bodies if body not in leaf and body not in rails]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -11,7 +10,7 @@ from ..kinematics.frames import Array
 from ..progress import Steps, within
 from ..scene.bodies import Body, moving_carriers, read_bodies
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier, frame_kept, go, in_scene, key_times, motion_times, time_dependent
+from ..scene.timeline import frame_kept, go, in_scene, key_times, motion_times, time_dependent
 from ..scene.visibility import obstacles
 from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
@@ -80,8 +79,7 @@ def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.typ
         recording = yield from within(record(subjects, times, moving), 0, 0.25)
         regions = np.array([region(subject, recording) for subject in subjects])
         bodies = yield from within(read_bodies(found, recording.times, regions, recording.matrices), 0.25, 0.4)
-        # A hidden object's stand-in is gone after this block.
-        bodies = [body if body.carrier.bone else replace(body, carrier=Carrier(body.obj)) for body in bodies]
+        bodies = [body.on_original() for body in bodies]
     plotted = frames[np.unique(np.linspace(0, len(frames) - 1, MOST_PLOTTED).round().astype(int))]
     samples = np.searchsorted(recording.times, plotted if curves else [])
     parts = {subject: parts_of(subject, recording) for subject in subjects}

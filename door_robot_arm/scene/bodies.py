@@ -56,6 +56,10 @@ class Body:
         points, triangles = _shapes([self.source.evaluated], self.region)[self.source.evaluated]
         return points, triangles if self.kept is None else triangles[self.kept]
 
+    def on_original(self) -> "Body":
+        """Fit to keep once a hidden object's stand-in is gone."""
+        return self if self.carrier.bone else replace(self, carrier=Carrier(self.obj))
+
     def belongs_to(self, door: Carrier) -> bool:
         """Whether it is the door, or hangs from it, as a handle does."""
         return door in self.carrier.lineage() or door == Carrier(self.obj)

@@ -1,0 +1,27 @@
+"""Short ways to fit an arm and to see what a step has left behind."""
+
+import bpy
+import numpy as np
+
+from door_robot_arm.arm.fitting import fit_steps
+from door_robot_arm.design import Design
+from door_robot_arm.fit.request import Request
+from door_robot_arm.progress import finish
+
+QUICK = Design(detail="LOW")
+KINDS = ("objects", "meshes", "armatures", "materials", "node_groups", "images", "collections", "actions", "scenes")
+
+
+def fit(arm=None, **request):
+    return finish(fit_steps([Request(**request)], QUICK, arm=arm))
+
+
+def inventory():
+    blocks = {kind: sorted(block.name for block in getattr(bpy.data, kind)) for kind in KINDS}
+    places = {obj.name: (obj.parent and obj.parent.name, *sorted(obj.keys())) for obj in bpy.data.objects}
+    return blocks, places, bpy.context.scene.frame_current
+
+
+def world(obj):
+    bpy.context.view_layer.update()
+    return np.array(obj.matrix_world)

@@ -1,0 +1,208 @@
+"""What the fit detects, chooses and refuses. These stop at the plan, which is quick; other tests build it."""
+
+from math import tau
+
+import bpy
+import numpy as np
+import pytest
+
+from door_robot_arm.arm.jobs import assign
+from door_robot_arm.arm.survey import shared_times, survey
+from door_robot_arm.design import Dimensions
+from door_robot_arm.errors import BadInput, Refusal
+from door_robot_arm.fit.planner import plan_all
+from door_robot_arm.fit.request import Request
+from door_robot_arm.progress import finish
+from tests.scenery import animate, box, link, rig_with_bone, skin, sliding_bay
+
+
+def choices(**request):
+    jobs = finish(assign([Request(**request)], None, []))
+    times = finish(shared_times([job.door for job in jobs]))
+    return finish(plan_all([finish(survey(job.door, job.request, Dimensions(), times, set())).task for job in jobs]))
+
+
+def plan(**request):
+    (choice,) = choices(**request)
+    return choice.plan
+
+
+def doors(**request):
+    return [job.door.name for job in finish(assign([Request(**request)], None, []))]
+
+
+def mover(name, low, high, shift, parent=None):
+    obj = box(name, low, high, parent)
+    animate(obj, "location", {1: (0, 0, 0), 20: shift})
+    return obj
+
+
+def test_same_input_same_result():
+    sliding_bay()
+    one, other = plan(), plan()
+    assert (one.track, one.gearing, one.root.tolist(), one.grip.tolist()) == (
+        (other.track, other.gearing, other.root.tolist(), other.grip.tolist())
+    )
+
+
+def test_handles_fans_and_crates_are_not_doors():
+    door, _ = sliding_bay()
+    mover("Handle", (0.8, -0.16, 1.4), (1.1, -0.12, 1.6), (0, 0, 0.1), door)
+    mover("Crate", (5, -7, 0), (7, -5, 2), (0, 1, 0))
+    animate(box("Fan", (-2, -2, 6), (2, 2, 6.1)), "rotation_euler", {1: (0, 0, 0), 20: (0, 0, tau)})
+    assert doors() == ["Panel"]
+
+
+def test_the_door_with_a_rail_is_preferred_and_the_rest_are_named():
+    sliding_bay()
+    mover("Sign", (40, 0, 0), (43, 0.1, 3), (1, 0, 0))
+    notes = []
+    assert [job.door.name for job in finish(assign([Request()], None, notes))] == ["Panel"]
+    assert "'Sign'" in notes[0]
+
+
+def test_many_possible_doors_are_listed():
+    for number in range(6):
+        mover(f"Leaf {number}", (4 * number, 0, 0), (4 * number + 1, 0.1, 2), (1, 0, 0))
+    with pytest.raises(BadInput, match=r"--door.*'Leaf 0'.*'Leaf 5'"):
+        doors()
+
+
+def test_a_skinned_mesh_stands_for_its_moving_bone():
+    rig, leaf = rig_with_bone("Rig: main"), box("Leaf mesh", (0, 0, 0), (1, 0.1, 2))
+    skin(leaf, rig, "Leaf", range(8))
+    animate(rig.pose.bones["Leaf"], "location", {1: (0, 0, 0), 20: (1, 0, 0)})
+    for name in ("Leaf mesh", "Rig: main", "Rig: main:Leaf"):
+        assert doors(door=name) == ["Rig: main:Leaf"]
+    with pytest.raises(BadInput, match="Did you mean 'Leaf'"):
+        doors(door="Rig: main:leaf")
+
+
+def test_a_door_in_a_sailing_ship_is_fitted_in_the_ships_space():
+    ship = link("Ship")
+    sliding_bay(ship)
+    moored = plan()
+    animate(ship, "location", {1: (0, 0, 0), 20: (30, 8, 1)})
+    animate(ship, "rotation_euler", {1: (0, 0, 0), 20: (0.1, 0, 0.7)})
+
+    sailing = plan()
+
+    assert sailing.rail == "Beam"
+    assert sailing.size == pytest.approx(moored.size, rel=0.1)
+    assert sailing.track.length == pytest.approx(moored.track.length, rel=0.2)
+
+
+def test_motion_past_the_scenes_range_counts():
+    sliding_bay()
+    whole = plan()
+    bpy.context.scene.frame_end = 3
+    assert plan().gearing == whole.gearing
+
+
+def test_two_equal_rails_are_listed():
+    sliding_bay()
+    bpy.data.objects.remove(bpy.data.objects["Wall"])
+    box("Other beam", (-1.5, 2.35, 0), (2.5, 2.7, 0.25))
+    with pytest.raises(BadInput, match="'Beam' or 'Other beam'"):
+        plan()
+    assert plan(rail="Other beam").rail == "Other beam"
+
+
+def test_a_door_frame_and_a_pipe_are_not_rails():
+    _, rail = sliding_bay()
+    bpy.data.objects.remove(rail)
+    box("Lintel", (-1.5, -0.2, 3.05), (3.5, 0.1, 3.3))
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.12, depth=5, location=(1, -3, 3.6), rotation=(0, tau / 4, 0))
+    found = plan()
+    assert (found.rail, found.support) == (None, "Floor")
+
+
+def test_a_rail_is_built_on_the_ground_with_posts_tall_enough():
+    mover("Hatch", (0, 0, 1.5), (0.8, 0.05, 2.3), (0.8, 0, 0))
+    found = plan()
+    assert (found.rail, found.support) == (None, None)
+    assert found.root[2, 3] - found.track.shows - found.track.posts == pytest.approx(0.001, abs=1e-5)
+
+
+def test_a_blocked_rail_is_not_swapped_and_all_blockers_are_named():
+    sliding_bay()
+    box("Left screen", (-30, -1.6, -5), (1, -1.55, 30))
+    box("Right screen", (1, -1.6, -5), (30, -1.55, 30))
+    with pytest.raises(Refusal, match="from the rail 'Beam'") as refusal:
+        plan()
+    assert "'Left screen' at frame" in str(refusal.value)
+    assert "'Right screen' at frame" in str(refusal.value)
+    assert plan(ignore=("Left screen", "Right screen")).rail == "Beam"
+
+
+def test_a_hidden_obstacle_counts_only_when_included():
+    sliding_bay()
+    box("Screen", (-30, -1.6, -5), (30, -1.55, 30)).hide_viewport = True
+    assert plan().rail == "Beam"
+    with pytest.raises(Refusal, match="'Screen'"):
+        plan(include=("Screen",))
+
+
+def test_short_reach_is_measured():
+    sliding_bay()
+    with pytest.raises(Refusal, match=r"At size 0\.2.* reach falls 1\.\d\d m short at frame"):
+        plan(size=0.2)
+
+
+def test_the_carriage_stops_short_of_what_stands_on_the_rail():
+    sliding_bay()
+    box("Post", (1.6, -2.7, 0), (1.7, -2.6, 0.4))
+    found = plan()
+    assert found.root[0, 3] + found.track.length / 2 <= 1.6
+
+
+def test_a_pocket_door_is_gripped_where_it_stays_bare():
+    sliding_bay()
+    box("Pocket", (1.5, -0.2, 0), (8, -0.12, 4))
+    found = plan()
+    assert found.grip[0, 3] + 2 + 0.3 * found.size < 1.5
+
+
+def test_pins_are_kept():
+    sliding_bay()
+    bpy.context.scene.frame_set(20)
+    found = plan(size=0.7, grip=(2.4, -0.3, 1.1))
+    assert found.size == 0.7
+    assert found.grip[:3, 3] == pytest.approx([0.4, -0.1, 1.1], abs=1e-3)
+
+
+@pytest.mark.parametrize(("side", "sign"), [("LEADING", 1), ("TRAILING", -1)])
+def test_the_elbow_side_can_be_pinned(side, sign):
+    sliding_bay()
+    (choice,) = choices(elbow=side)
+    motion = choice.plan.placement.follow(choice.search.task.site.motions, Dimensions())
+    ahead = (motion.pose["travel"] - motion.wrist[..., 0]) * choice.plan.root[0, 0]
+    assert np.mean(ahead) * sign > 0.1
+
+
+def test_two_doors_share_one_long_rail():
+    box("Floor", (-9, -8, -0.2), (9, 1, 0))
+    box("Beam", (-5, -2.3, 0), (5, -2.05, 0.2))
+    mover("Left", (-2, 0, 0.05), (0, 0.1, 3), (-1.8, 0, 0))
+    mover("Right", (0, 0, 0.05), (2, 0.1, 3), (1.8, 0, 0))
+
+    left, right = (choice.plan for choice in choices())
+
+    assert left.rail == right.rail == "Beam"
+    assert left.track == right.track
+    assert left.root[0, 3] + left.track.length / 2 < 0 < right.root[0, 3] - right.track.length / 2
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda door: door.animation_data_clear(), "never moves"),
+        (lambda door: door.hide_set(True), "no visible faces"),
+        (lambda door: animate(door, "scale", {1: (1, 1, 1), 20: (2, 1, 1)}), "changes size"),
+        (lambda door: setattr(door, "scale", (0, 1, 1)), "zero scale"),
+    ],
+)
+def test_a_door_that_cannot_be_held_is_bad_input(spoil, message):
+    spoil(sliding_bay()[0])
+    with pytest.raises(BadInput, match=message):
+        plan(door="Panel")
