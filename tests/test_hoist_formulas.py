@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hoist_geometry import joints
 
 from door_robot_arm.errors import BadInput
 from door_robot_arm.hoist_design import HoistDimensions
 from door_robot_arm.kinematics.hoist import LIMITS, solve
 from door_robot_arm.kinematics.hoist_range import reach_range
+from tests.hoist_geometry import joints
 
 DEFAULT = HoistDimensions()
 

@@ -22,15 +22,17 @@ BARREL, BORE = 0.645, 0.026  # the ram's length from its anchor, and its rod's r
 def boom(plan: Plan) -> Mesh:
     tip = plan.shoulder - plan.pivot
     length = abs(tip)
-    girder = Girder((0, 0.2 * length, length - 0.42, length), (ROOT_RADIUS, 0.228, 0.148, TIP_RADIUS), BEAM)
+    girder = Girder(
+        plan.detail, (0, 0.55, max(length - 0.42, 1.3), length), (ROOT_RADIUS, 0.228, 0.148, TIP_RADIUS), BEAM
+    )
     ties = _ties(plan, girder)
-    return join(join(_girders(plan.detail, girder), ties).turned(Y, -phase(tip)), _bridge(plan))
+    return join(join(_girders(girder), ties).turned(Y, -phase(tip)), _bridge(plan))
 
 
-def _girders(d: Detail, girder: Girder) -> Mesh:
-    length = girder.stations[-1]
-    split, end = 0.26 + 0.22 * length, length - 0.24
-    window = girder.window(d, girder.field(d, split + 0.06, end, 0.062, 0.035))
+def _girders(girder: Girder) -> Mesh:
+    d, length = girder.detail, girder.length
+    split, end = max(0.26 + 0.22 * length, 0.74), length - 0.24
+    window = girder.window(girder.field(split + 0.06, end, 0.062, 0.035))
     bays = 2 * max(1, round((end - split - 0.2) / 0.3))
     xs = np.linspace(split + 0.065, end - 0.03, bays + 1)
     zigzag = xs + 1j * (girder.depth(xs) - 0.078) * np.where(np.arange(bays + 1) % 2, 1, -1)
@@ -38,15 +40,15 @@ def _girders(d: Detail, girder: Girder) -> Mesh:
     holes = [rounded(d, *corners_of(grown(corners, -0.012), 0.012)) for corners in triangles]
     studs = bolt(d, 0.008).repeated(zigzag[1:-1]).moved(z=-girder.thickness)
 
-    middle = (0.25 + split) / 2
-    screws = screw(d, 0.009).at(np.array([0.255 - 0.112j, 0.305 + 0.118j, split - 0.06 - 0.11j, split - 0.01 + 0.11j]))
-    slots = vent(d, 0.15, 0.016, 0.012, PAINT).at(middle + 0.015 + np.arange(5) * 0.034, np.radians(77))
+    middle = 0.12 + split / 2
+    corners, sides = np.array([0.25, 0.305, split - 0.06, split - 0.005]), np.array([-1j, 1j, -1j, 1j])
+    screws = screw(d, 0.009).at(corners + sides * (girder.depth(corners) - 0.104))
+    slots = vent(d, 0.12, 0.016, 0.012, PAINT).at(middle + 0.005 + np.arange(5) * 0.032, np.radians(77))
     recess = pocket(
-        d, girder.field(d, 0.245, split, 0.072, 0.035), PAINT, (0, 0, 0.005), (-0.006, -0.01, 0.004), screws, slots
+        d, girder.field(0.245, split, 0.072, 0.035), PAINT, (0, 0, 0.005), (-0.006, -0.01, 0.004), screws, slots
     )
     hexagon = stroke(polygon(d, 6, 0.056, 0.008), 0.012, ACCENT).moved(middle - 0.115, 0, -0.01)
     return girder.sides(
-        d,
         [window, recess],
         holes,
         studs,
@@ -86,7 +88,7 @@ def _bridge(plan: Plan) -> Mesh:
 
 def _ties(plan: Plan, girder: Girder) -> Mesh:
     """Straps over the folded links, and the shoulder drives' cables along them."""
-    d, length = plan.detail, girder.stations[-1]
+    d, length = plan.detail, girder.length
     slope = phase(plan.shoulder - plan.pivot)
     first, last = min(0.78, length - plan.link + 0.1), length - 0.12
     xs = np.linspace(first, last, max(2, round((last - first) / 0.42)) + 1)
@@ -94,15 +96,15 @@ def _ties(plan: Plan, girder: Girder) -> Mesh:
     undersides = np.maximum(edges + 0.002, LINK_RADIUS + 0.012 + np.tan(slope) * (length - xs))
     found = []
     for x, edge, under in zip(xs, edges, undersides, strict=True):
-        half, width = BEAM[1] + 0.004, 0.15 if x in (first, last) else 0.085
+        inside, half, width = BEAM[0] - 0.001, BEAM[1] + 0.008, 0.15 if x in (first, last) else 0.085
         arch = rounded(
             d,
             *((half, edge - 0.016), (half, under + TIE, 0.02), (-half, under + TIE, 0.02), (-half, edge - 0.016)),
             *(
-                (0.012 - BEAM[0], edge - 0.016),
-                (0.012 - BEAM[0], under),
-                (BEAM[0] - 0.012, under),
-                (BEAM[0] - 0.012, edge - 0.016),
+                (-inside, edge - 0.016),
+                (-inside, under),
+                (inside, under),
+                (inside, edge - 0.016),
             ),
         )
         strap = slab(d, arch, GUNMETAL, (0, -width / 2, 0.004), (0, width / 2, 0.004)).at((x, 0, 0), X, Y)

@@ -1,7 +1,7 @@
 """The side of a boom or a link: a sculpted white plate over a dark liner, between two round ends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from math import pi
 
 import numpy as np
@@ -10,64 +10,56 @@ from ...kinematics.frames import Array
 from ...mesh.casting import smooth
 from ...mesh.data import GUNMETAL, PAINT, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.faces import Cut
-from ...mesh.outlines import arc, corners_of, rounded
-from ...mesh.solids import boss, opening, plate, pocket
+from ...mesh.faces import UNCUT, Cut
+from ...mesh.outlines import Corner, arc, corners_of, rounded
+from ...mesh.solids import boss, opening, pocket, slab
 
 
-@dataclass(frozen=True)
 class Girder:
     """It runs along X from 0, and is `depths` deep to either side at `stations`."""
 
-    stations: tuple[float, ...]
-    depths: tuple[float, ...]
-    planes: tuple[float, float, float]
-
-    @property
-    def thickness(self) -> float:
-        """Of the white plate."""
-        return self.planes[2] - self.planes[1]
+    def __init__(
+        self, detail: Detail, stations: Sequence[float], depths: Sequence[float], planes: tuple[float, float, float]
+    ) -> None:
+        self.detail, self.length, self._planes = detail, stations[-1], planes
+        self.thickness = planes[2] - planes[1]  # of the white plate
+        self._xs = np.linspace(0, self.length, detail.count(round(self.length / 0.1), 3) + 1)
+        knots = np.array([-1, *stations, self.length + 1])  # level at both ends
+        self._depths = smooth(knots, np.pad(depths, 1, "edge")[:, None], self._xs)[:, 0]
 
     def depth(self, x: Array) -> Array:
-        knots = np.array([-1, *self.stations, self.stations[-1] + 1])
-        return smooth(knots, np.pad(self.depths, 1, "edge")[:, None], x)[:, 0]
+        return np.interp(x, self._xs, self._depths)
 
-    def outline(self, detail: Detail, inset: float) -> Array:
-        length = self.stations[-1]
-        xs = np.linspace(0, length, detail.count(round(length / 0.1), 3) + 1)[1:-1]
-        lower = xs - 1j * (self.depth(xs) - inset)
-        root = arc(detail, self.depths[0] - inset, pi / 2, 3 * pi / 2)
-        tip = length + arc(detail, self.depths[-1] - inset, -pi / 2, pi / 2)
-        return rounded(detail, *corners_of(np.concatenate([root, lower, tip, lower[::-1].conj()])))
+    def _outline(self, inset: float) -> Array:
+        lower = (self._xs - 1j * (self._depths - inset))[1:-1]
+        fine = replace(self.detail, tolerance=self.detail.tolerance / 2)  # the ends are the silhouette
+        root = arc(fine, self._depths[0] - inset, pi / 2, 3 * pi / 2)
+        tip = self.length + arc(fine, self._depths[-1] - inset, -pi / 2, pi / 2)
+        return rounded(self.detail, *corners_of(np.concatenate([root, lower, tip, lower[::-1].conj()])))
 
-    def field(self, detail: Detail, start: float, end: float, inset: float, rake: float) -> Array:
+    def field(self, start: float, end: float, inset: float, rake: float) -> Array:
         """A panel that follows the edges. Its ends lean by `rake` to either side."""
-        steps = detail.count(max(2, round((end - start) / 0.2))) + 1
-        low, high = (np.linspace(start + shift, end + shift, steps) for shift in (-rake, rake))
-        lines = low - 1j * (self.depth(low) - inset), (high + 1j * (self.depth(high) - inset))[::-1]
-        radii = np.pad(np.zeros(steps - 2), 1, constant_values=0.4 * self.thickness + 0.008)
-        return rounded(detail, *((p.real, p.imag, r) for line in lines for p, r in zip(line, radii, strict=True)))
+        corners: list[Corner] = []
+        for side in (-1, 1):
+            first, last = start + side * rake, end + side * rake
+            xs = np.array([first, *self._xs[(self._xs > first + 0.06) & (self._xs < last - 0.06)], last])[::-side]
+            line, radius = xs + 1j * side * (self.depth(xs) - inset), 0.4 * self.thickness + 0.008
+            corners += [*corners_of(line[:1], radius), *corners_of(line[1:-1]), *corners_of(line[-1:], radius)]
+        return rounded(self.detail, *corners)
 
-    def window(self, detail: Detail, outline: Array) -> Cut:
+    def window(self, outline: Array) -> Cut:
         """Through the white plate, onto the liner."""
-        profile = (
-            PAINT,
-            (0, 0, 0.005),
-            (-0.2 * self.thickness, -0.7 * self.thickness),
-            (-0.2 * self.thickness, -self.thickness - 0.001),
-        )
-        return pocket(detail, outline, *profile, floor=False).named("recessed panel")
+        slope = -0.2 * self.thickness
+        profile = ((0, 0, 0.005), (slope, -0.7 * self.thickness), (slope, -self.thickness - 0.001))
+        return pocket(self.detail, outline, PAINT, *profile, floor=False).named("recessed panel")
 
-    def sides(self, detail: Detail, cuts: Sequence[Cut], holes: Sequence[Array], *trim: Mesh) -> Mesh:
-        """Both sides, stood up. `holes` pierce the liner, and `trim` lies on the white plate's face."""
-        inner, middle, outer = self.planes
-        half, chamfer = (middle - inner) / 2, 0.5 * self.thickness
-        pierced = (opening(detail, hole, GUNMETAL, half, 0.003).named("lightening hole") for hole in holes)
-        liner = plate(detail, self.outline(detail, 0), GUNMETAL, half, 0.003, *pierced).moved(z=inner + half)
+    def sides(self, cuts: Sequence[Cut], holes: Sequence[Array], *trim: Mesh, inside: Cut = UNCUT) -> Mesh:
+        """Both sides, stood up. `holes` pierce the liner, `inside` opens its inner face, and `trim` lies on the white."""
+        d, (inner, middle, outer) = self.detail, self._planes
+        depth, chamfer = middle - inner, 0.5 * self.thickness
+        below = (opening(d, hole, GUNMETAL, depth, 0.0).named("lightening hole") for hole in holes)
+        above = (Cut(hole[None]) for hole in holes)
+        liner = slab(d, self._outline(0), GUNMETAL, *below, inside, (0, inner, 0.003), (0, middle, 0.003), *above)
         profile = (PAINT, (0, middle - 0.001), (0, outer - chamfer, 0.35 * chamfer), (-chamfer, outer, 0.5 * chamfer))
-        shell = boss(detail, self.outline(detail, 0.2 * self.thickness), *profile, *cuts)
-        return (
-            join(liner.named("inner plate"), shell.named("sculpted plate"), join(*trim).moved(z=outer))
-            .on_left(0)
-            .paired()
-        )
+        shell = boss(d, self._outline(0.2 * self.thickness), *profile, *cuts).named("sculpted plate")
+        return join(liner.named("inner plate"), shell, join(*trim).moved(z=outer)).on_left(0).paired()

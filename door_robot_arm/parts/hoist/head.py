@@ -86,7 +86,7 @@ def _latch(plan: Plan) -> Mesh:
     d, half = plan.detail, JAW_PLANES[0] - GAP
     outline = symmetric(d, (0.07, -0.39, 0.02), (0.11, -0.35, 0.02), (0.11, BOTTOM + 0.002, 0))
     case = slab(d, outline, GUNMETAL, (0, -half, 0.006), (0, half, 0.006)).on_left(0)
-    return join(case, motor(d, 0.036, 0.1).at((0.108, 0, -0.322), X).paired(0)).named("latch")
+    return join(case, motor(d, 0.036, 0.1).at((0.108, 0, -0.322), X)).named("latch")
 
 
 def jaw(plan: Plan, side: int) -> Mesh:

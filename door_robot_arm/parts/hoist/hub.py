@@ -10,7 +10,7 @@ from ...kinematics.skeleton import TURNTABLE_HEIGHT
 from ...mesh.casting import casting
 from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.outlines import belt, divided, rectangle, symmetric
+from ...mesh.outlines import belt, divided, rectangle, rounded, symmetric
 from ...mesh.sheets import perforated, wrapped
 from ...mesh.solids import block, flutes, lathe, slab
 from ..carriage import slewing_ring
@@ -121,8 +121,8 @@ def _station(plan: Plan) -> Mesh:
 
 
 def _drum(d: Detail) -> Mesh:
-    r, half, columns, hidden = 0.172, BEAM[0] - GAP, 22, 6  # the neck covers some columns
-    sheet = perforated(d, columns - hidden, 3, complex(2 * pi * r / columns, 0.04), 0.0135, GUNMETAL).moved(y=0.11)
+    r, half, columns, hidden = 0.172, BEAM[0] - GAP, 20, 6  # the neck covers some columns
+    sheet = perforated(d, columns - hidden, 2, complex(2 * pi * r / columns, 0.06), 0.0155, GUNMETAL).moved(y=0.11)
     core = lathe(d, BLACK, (r - 0.015, 0.04), (r - 0.015, 0.18), sides=d.sides(r / 4))
     rim = lathe(d, STEEL, (r - 0.02, 0.168), (r + 0.012, 0.168, 0.003), (r + 0.012, half, 0.003), (0, half))
     collar = lathe(
@@ -137,7 +137,7 @@ def mount(plan: Plan) -> Mesh:
     d, a, b, top = plan.detail, 0.58, 0.44, 0.03
     corners = np.outer([1, 1j, -1, -1j], [complex(a, -b), complex(a, b)]).ravel()
     body = block(d, corners, 0.012, BLACK, (0, top), (0, DECK - 0.03, 0.004), (-0.03, DECK, 0.004))
-    holes = screw(d, 0.016).at(np.outer([1, 1j, -1, -1j], 0.635 + 1j * np.linspace(-0.42, 0.42, 5)))
+    holes = screw(d, 0.016).at(np.outer([1, 1j, -1, -1j], 0.635 + 1j * np.linspace(-0.42, 0.42, 4)))
     flange = slab(
         d,
         symmetric(d, (0.5, -0.69, 0.02), (0.69, -0.5, 0.02), (0.69, 0.5, 0.02), (0.5, 0.69, 0.02)),
@@ -149,7 +149,17 @@ def mount(plan: Plan) -> Mesh:
     slots = vent(d, 0.075, 0.014, 0.007, GUNMETAL).at(np.arange(-5, 6) * 0.032, np.radians(62))
     panel = cover(d, rectangle(d, 0.6, 0.11, 0.014), GUNMETAL, 0.01, slots, screw(d, 0.011).at([-0.265, 0.265]))
     marks = triangle(d, 0.04).turned(Z, pi).moved(-0.36).paired(0)
-    drive = motor(d, 0.056, 0.1).moved(0.565, 0, DECK - 0.001).turned(Z, pi / 4)
+    worm = slab(
+        d,
+        rounded(
+            d, (0.43, DECK - 0.002), (0.555, DECK - 0.002), (0.555, DECK + 0.105, 0.035), (0.43, DECK + 0.105, 0.01)
+        ),
+        GUNMETAL,
+        (0, -0.09, 0.008),
+        (0, 0.09, 0.008),
+        screw(d, 0.012).at(0.5 + 1j * (DECK + 0.055)),
+    )
+    drive = join(worm, motor(d, 0.046, 0.22).mirrored(2).moved(0.5, DECK + 0.055, -0.09)).on_left(0).turned(Z, pi / 4)
     drawn = (
         join(
             body.named("mount block"),

@@ -4,11 +4,13 @@ import numpy as np
 
 from ...kinematics.frames import Y
 from ...mesh.casting import casting, smooth
-from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
+from ...mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, PAINT, STEEL, Mesh, join
+from ...mesh.detail import Detail
+from ...mesh.faces import UNCUT, Cut
 from ...mesh.laying import Surface
-from ...mesh.outlines import divided, rectangle, rounded, slot
+from ...mesh.outlines import circle, divided, rectangle, rounded, slot
 from ...mesh.sheets import marking
-from ...mesh.solids import flutes, lathe, opening, plate
+from ...mesh.solids import flutes, lathe, opening, plate, pocket
 from ..fittings import bolt, cover, dot, screw, slotted_cap, vent
 from .cable_run import cable_run
 from .girder import Girder
@@ -21,9 +23,9 @@ WRIST_RADIUS = 0.086
 def upper(plan: Plan) -> Mesh:
     """From the shoulder, back toward the hub."""
     d, length = plan.detail, plan.link
-    girder = Girder((0, 0.3, length - 0.3, length), (LINK_RADIUS, 0.122, 0.122, LINK_RADIUS), UPPER)
+    girder = Girder(plan.detail, (0, 0.3, length - 0.3, length), (LINK_RADIUS, 0.122, 0.122, LINK_RADIUS), UPPER)
     start, end = 0.2, length - 0.34
-    window = girder.window(d, girder.field(d, start, end, 0.056, 0.025))
+    window = girder.window(girder.field(start, end, 0.056, 0.025))
     places = np.linspace(start + 0.02, end - 0.02, max(2, round((end - start) / 0.17)) + 1)
     holes = [slot(d, places[1] - places[0] - 0.04, 0.072) + x for x in (places[1:] + places[:-1]) / 2 if d.shows(0.07)]
     stripe = marking(rounded(d, (-0.036, -0.066), (-0.014, -0.066), (0.036, 0.066), (0.014, 0.066)), ACCENT)
@@ -41,12 +43,12 @@ def upper(plan: Plan) -> Mesh:
         (0, reach),
     )
     sides = girder.sides(
-        d,
-        [window, screw(d, 0.007).at(np.add.outer(places[::2], [-0.085j, 0.085j]))],
+        [window, screw(d, 0.007).at(np.add.outer(places[1:-1:2], [-0.085j, 0.085j]))],
         holes,
         join(bearing, flutes(d, GUNMETAL, 24, 0.09, 0.099, 0.008, reach - 0.01)).named("shoulder bearing"),
         slotted_cap(d, 0.098, 0.03, GUNMETAL, 12).moved(length).named("joint cap"),
         stripe.repeated(end + 0.06 + np.arange(3) * 0.044).named("stripe"),
+        inside=_hub_face(d),
     )
     span = length - 0.36
     count = max(2, round(span / 0.24))
@@ -60,6 +62,25 @@ def upper(plan: Plan) -> Mesh:
         lightened.at((np.arange(count) - (count - 1) / 2) * span / count),
     )
     return join(sides, web.moved(length / 2, 0, TUBE_DEPTH + 0.018).named("web")).mirrored(0)
+
+
+def _hub_face(d: Detail) -> Cut:
+    """Sunk, because the head passes it closely."""
+    if not d.shows(0.04):
+        return UNCUT
+    flange = (
+        BLACK,
+        (-0.002, -0.006),
+        (-0.008, -0.006),
+        STEEL,
+        (-0.01, -0.001),
+        (-0.022, -0.001),
+        BLACK,
+        (-0.024, -0.006),
+    )
+    return pocket(d, circle(d, 0.112), GUNMETAL, (0, 0), *flange, screw(d, 0.009).around(5, 0.056)).named(
+        "shoulder bearing"
+    )
 
 
 def lower(plan: Plan) -> Mesh:
@@ -87,7 +108,8 @@ def lower(plan: Plan) -> Mesh:
     knurl = flutes(d, BLACK, 28, WRIST_RADIUS - 0.006, WRIST_RADIUS - 0.001, 0.016 - half, half - 0.016)
     xs = np.linspace(0.3, end - 0.24, max(2, round((end - 0.54) / 0.36)) + 1)
     undersides = smooth(np.array(stations)[:, 0], np.array(stations)[:, 2:3], xs)[:, 0]
-    cables, pivot = cable_run(d, xs, -undersides).mirrored(2), join(wrist.paired(2), knurl).on_left(0, length)
+    cables = cable_run(d, xs, -undersides).mirrored(2) if xs[-1] - xs[0] > 0.5 and d.shows(0.06) else NOTHING
+    pivot = join(wrist.paired(2), knurl).on_left(0, length)
     return join(tube, _trim(plan, Surface(tube), end), cables, neck, cuff, _drum(plan), pivot)
 
 

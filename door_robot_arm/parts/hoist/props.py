@@ -2,14 +2,18 @@
 
 from dataclasses import replace
 
-from ...kinematics.frames import X, Y, Z
+import numpy as np
+
+from ...kinematics.frames import X, Y, Z, rotation
 from ...kinematics.hoist import HANG, SUBMERGED
 from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ...mesh.detail import Detail
 from ...mesh.loft import sweep
-from ...mesh.outlines import belt, circle, path, rectangle, rounded
+from ...mesh.outlines import arc, belt, circle, corners_of, path, rectangle, rounded
+from ...mesh.sheets import wrapped
 from ...mesh.solids import boss, lathe, plate
 from ...mesh.vectors import lifted
+from ..fittings import cover
 from .head import UNDERSIDE
 from .layout import SIZE, TOUCH, Plan
 
@@ -53,10 +57,8 @@ def tender(plan: Plan, innermost: float) -> Mesh:
             (r - 0.035, 0.84),
             (r - 0.045, 0.875, 0.006),
             BLACK,
-            (r - 0.085, 0.875),
-            (0.25, 1.04, 0.3),
-            (0.03, 1.09),
-            (0, 1.09),
+            *corners_of(0.72j + arc(d, 0.36, 0.445, 1.45)),
+            (0, 1.077),
         ),
     )
     shroud = lathe(
@@ -82,10 +84,12 @@ def tender(plan: Plan, innermost: float) -> Mesh:
         (0.07, top, 0.02),
         (0, top),
     )
+    window = cover(d, rectangle(d, 0.07, 0.045, 0.018), BLACK, 0.006).moved(y=top - 0.09)
+    windows = wrapped(window, 0.148).turned(Z, np.pi / 2).copies(rotation(Z, np.array([-0.9, 0, 0.9]))).moved(y=0.58)
     seat = boss(d, rectangle(d, 0.4, 0.42, 0.05), BLACK, (0.02, -0.11), (0, -TOUCH, 0.004))
-    runner = path(d, (-0.5, 0.2), (-0.42, 0, 0.06), (0.55, 0, 0.1), (0.68, 0.22))
+    runner = path(d, (-0.36, 0.22), (-0.46, 0, 0.06), (0.68, 0, 0.08), (0.56, 0.22))
     skid = sweep(circle(d, 0.02), lifted(runner, 0), GUNMETAL).at((0.2, 0, centre - r - 0.03), X).paired(0)
-    drawn = join(body, ports, sail, hatch.moved(y=0.58), seat, skid)
+    drawn = join(body, ports, sail, windows, hatch.moved(y=0.58), seat, skid)
     scale = min(1, innermost / SIZE / ROOMY)
     return replace(drawn.scaled(scale), uv=drawn.uv * scale).moved(z=UNDERSIDE).named("tender")
 
