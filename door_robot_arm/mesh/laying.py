@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
+from mathutils.interpolate import poly_3d_calc
 from numpy.typing import ArrayLike
 
 from .data import Mesh
-from .vectors import basis, lengths, unit
+from .vectors import basis, unit
 
 
 class Surface:
@@ -30,7 +31,8 @@ class Surface:
             raise ValueError("A marking overhangs the surface that it is laid on.")
         faces, drops = map(np.array, zip(*hits, strict=True))
         feet = starts - drops[:, None] * turn[:, 2]
-        nearness = 1 / (lengths(self._mesh.points[self._mesh.quads[faces]] - feet[:, None]) + 1e-6)
+        corners = self._mesh.points[self._mesh.quads[faces]].tolist()
+        nearness = np.array(list(map(poly_3d_calc, corners, feet.tolist())))
         ground = unit(np.einsum("vc,vci->vi", nearness, self._mesh.normals[faces]))
         # Tilt each normal by the least turn that takes the axis to the surface's normal.
         normals, tilted = mesh.normals @ turn.T, ground[mesh.quads]

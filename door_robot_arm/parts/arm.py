@@ -44,13 +44,13 @@ CLOSE = (
 
 def build_model(design: Design, track: Track, seat: Seat | None = None) -> Model:
     """Every part at three levels of detail, with its atlas and hulls. With no `seat` the door is flat."""
-    rigid, cables = _model(design, track, seat, LEVELS[design.detail]), harness(design)
+    rigid, cables = rigid_model(design, track, seat, LEVELS[design.detail]), harness(design)
     return finish(Model(rigid.frames + cables.frames, rigid.parts + cables.parts))
 
 
 def coarse_model(design: Design, track: Track) -> Model:
     """The rigid parts with one coarse mesh each, and no atlas or hulls: quick enough for a search."""
-    return _model(design, track, None, (COARSE,))
+    return rigid_model(design, track, None, (COARSE,))
 
 
 @lru_cache(256)
@@ -70,7 +70,8 @@ def _finger(plan: Plan, make: Callable[[Plan], Mesh], number: int) -> Mesh:
     return _cached("finger", make, plan).turned(X, tau * number / gripper.FINGERS)
 
 
-def _model(design: Design, track: Track, seat: Seat | None, details: Sequence[Detail]) -> Model:
+def rigid_model(design: Design, track: Track, seat: Seat | None, details: Sequence[Detail]) -> Model:
+    """All but the cables, with a mesh for each of `details`."""
     size = design.size
     unit_track, rest = track.scaled(1 / size), resting_gap(size)
     gauge = Gauge.of(unit_track)

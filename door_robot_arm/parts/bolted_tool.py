@@ -64,17 +64,17 @@ def door_pad(plan: Plan, rest: float) -> Mesh:
     d, scale = plan.detail, tool_scale(plan.dimensions)
     top = PAD_HEIGHT - rest / scale
     places = np.outer(spaced(4, 1), [0.238 + 0.07j, 0.238 - 0.07j]).ravel()
-    base = lathe(d, GUNMETAL, (0.29, 0), (0.29, 0.03, 0.008), screw(d, 0.014).at(places), (0, 0.03))
+    base = lathe(d, GUNMETAL, (0.29, 0), (0.29, 0.036, 0.007), screw(d, 0.014).at(places), (0, 0.036))
     pad = boss(
         d,
         rectangle(d, PLATE_SIDE, PLATE_SIDE, 0.07),
         BLACK,
         (0.012, 0.03),
-        (0.012, 0.045, 0.004),
-        (-0.014, 0.058),
-        (-0.014, top - 0.02),
+        (0.012, 0.048, 0.004),
+        (-0.014, 0.056),
+        (-0.014, top - 0.016),
         STEEL,
-        (0.004, top - 0.02),
+        (0.004, top - 0.016),
         (0.004, top, 0.003),
     )
     return join(base.named("fixture base"), pad.named("pad")).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)

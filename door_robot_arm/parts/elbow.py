@@ -8,7 +8,7 @@ from ..mesh.casting import casting
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ..mesh.laying import Surface
 from ..mesh.outlines import divided, polygon, rectangle
-from ..mesh.sheets import stroke
+from ..mesh.sheets import INK, stroke
 from ..mesh.solids import boss, flutes, lathe
 from .fittings import cover, motor, screw, slotted_cap, sunk_screw, vent
 from .layout import LINER, LINK_HALF, LINK_PLANE, PLATE_OUTER, Plan
@@ -25,11 +25,11 @@ def elbow(plan: Plan) -> Mesh:
 
 def _housing(plan: Plan) -> Mesh:
     size = plan.dimensions
-    r, root, half = size.elbow_drum / 2, size.forearm_root / 2, LINER - plan.gap
+    r, root, half = size.elbow_drum / 2, size.forearm_root / 2, LINER - plan.gap - INK
     nose = roll_start(size) - COLLAR
     neck = min(half, root)
     stations = (  # x, half width, bottom, top, corner radius
-        (REAR, half - 0.008, -0.165, 0.205, 0.085),
+        (REAR, half - 0.018, -0.165, 0.205, 0.085),
         (-0.25, half, -0.8 * r, 1.0 * r, 0.09),
         (0.0, half, -1.0 * r, 1.13 * r, 0.1),
         (0.26, half, -0.45 * r - 0.5 * root, 0.55 * r + 0.55 * root, 0.11),
@@ -58,8 +58,8 @@ def _trim(plan: Plan, housing: Surface) -> Mesh:
 def _motors(plan: Plan) -> Mesh:
     """Three cans on a plate across the rear."""
     d = plan.detail
-    screws = screw(d, 0.01).at([-0.118 - 0.085j, 0.118 - 0.085j])
-    mount = boss(d, rectangle(d, 0.325, 0.335, 0.07) + 0.02j, GUNMETAL, (0, -0.01), (0, 0.022, 0.006), screws)
+    screws = screw(d, 0.01).at([-0.115 - 0.08j, 0.115 - 0.08j])
+    mount = boss(d, rectangle(d, 0.312, 0.335, 0.07) + 0.02j, GUNMETAL, (0, -0.01), (0, 0.022, 0.006), screws)
     upper = motor(d, 0.072, 0.3).repeated([-0.077 + 0.1j, 0.077 + 0.1j])
     cans = join(upper, motor(d, 0.08, 0.24).moved(y=-0.05)).moved(z=0.02)
     return join(mount, cans).at((REAR, 0, 0), (-1, 0, 0), (0, -1, 0)).named("motor can")

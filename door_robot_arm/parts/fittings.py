@@ -20,11 +20,11 @@ def _head(detail: Detail, radius: float, start: tuple[float, float], foot: float
     fine = detail.tolerance < 0.001
     spokes = spaced(12 if fine else 6, radius)
     socket = spokes * (np.tile([0.54, 0.48], 6) if fine else 0.5)
-    rings = [(spokes * start[0], start[1], BLACK)] * (start != (1, foot))
+    rings = [(spokes * start[0], start[1], BLACK)] if start != (1, foot) else []
     rings += [(spokes, foot, STEEL)]
-    rings += [(spokes * 0.99, top - 0.16, STEEL)] * (fine and detail.sides(radius) > 8)
+    rings += [(spokes * 0.99, top - 0.16, STEEL)] if fine and detail.sides(radius) > 8 else []
     rings += [(spokes * 0.84, top, STEEL), (socket, top, BLACK)]
-    rings += [(socket * 0.9, top - 0.5, BLACK)] * fine
+    rings += [(socket * 0.9, top - 0.5, BLACK)] if fine else []
     flat, heights, finishes = zip(*rings, strict=True)
     wall = loft(lifted(np.stack(flat), radius * np.array(heights)[:, None]), finishes[:-1])
     return join(wall, face(flat[-1], BLACK).moved(z=radius * heights[-1])).named("screw"), flat[0]

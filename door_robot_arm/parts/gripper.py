@@ -199,7 +199,7 @@ def keyed_boss(plan: Plan, rest: float) -> Mesh:
         outline,
         *(
             GUNMETAL,
-            (0.012, 0.034),
+            (0.012, 0.038),
             (0.012, low - 0.014, 0.002),
             STEEL,
             (0, low),
@@ -210,7 +210,7 @@ def keyed_boss(plan: Plan, rest: float) -> Mesh:
     )
     base = lathe(
         d,
-        *(GUNMETAL, (0.21, 0), (0.21, 0.03, 0.008), screw(d, 0.014).around(6, 0.176, 0.5), (0.146, 0.03)),
-        *(BLACK, (0.142, 0.038, 0.003), (0, 0.038)),
+        *(GUNMETAL, (0.21, 0), (0.21, 0.036, 0.007), screw(d, 0.014).around(6, 0.176, 0.5), (0.146, 0.036)),
+        *(BLACK, (0.142, 0.042, 0.003), (0, 0.042)),
     )
     return join(key.named("keyed boss"), base.named("fixture base")).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)

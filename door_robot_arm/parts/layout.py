@@ -15,7 +15,7 @@ PLATE_OUTER = 0.28
 CHEEK_INNER = 0.294
 CHEEK_OUTER = 0.43
 CHEEK_SHARE = 0.43  # a cheek's radius, as a share of the shoulder drum's diameter
-LINK_PLANE = 0.5  # the middle of crank, truss and elbow lever on the right, and of the belt on the left
+LINK_PLANE = 0.515  # the middle of crank, truss and elbow lever on the right, and of the belt on the left
 LINK_HALF = 0.024  # half the thickness of crank and lever
 ELBOW_HUB = 0.21  # the radius of what joins the elbow to its lever
 
@@ -41,4 +41,4 @@ def running_gap(size: float) -> float:
 
 
 def resting_gap(size: float) -> float:
-    return min(RESTING_GAP / size, 0.015)
+    return min(RESTING_GAP / size, 0.013)

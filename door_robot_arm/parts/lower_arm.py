@@ -131,7 +131,7 @@ def _handles(detail: Detail, field: Field) -> Mesh:
     """Two bent tubes on the right plate's rear edge. The cables have the front."""
     foot = lathe(detail, BLACK, (0.028, -0.015), (0.028, 0.032, 0.005), (0.016, 0.038)).at((0, 0, 0), Y)
     found = []
-    for shares in ((0.04, 0.34), (0.46, 0.76)):
+    for shares in ((0.18, 0.46), (0.57, 0.85)):
         start, end = field.edge(REAR, np.array(shares), 0.03)
         length = abs(end - start)
         line = path(detail, (0, 0), (0, 0.125, 0.05), (length, 0.125, 0.05), (length, 0))

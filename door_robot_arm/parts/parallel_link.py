@@ -14,6 +14,7 @@ from .turret import BEARING
 
 SIDE = 0.021  # the thickness of a truss plate or a clevis ear
 ROD_RADIUS = 0.024
+ROD_FOOT = 0.52  # from the crank's pin; nearer, the crank would meet it when the elbow unfolds
 
 
 def lever(detail: Detail, finish: Finish) -> Mesh:
@@ -40,7 +41,7 @@ def rod(plan: Plan) -> Mesh:
     end, fork = 0.64 * length, length - 0.3
     nut = slab(d, polygon(d, 6, 0.036, 0.004), GUNMETAL, (0, 0, 0.004), (0, 0.034, 0.004))
     shaft = join(
-        lathe(d, STEEL, (ROD_RADIUS, 0.11 + 3 * (end - 0.26) / 8), (ROD_RADIUS, fork)).named("steel rod"),
+        lathe(d, STEEL, (ROD_RADIUS, ROD_FOOT), (ROD_RADIUS, fork)).named("steel rod"),
         lathe(
             d,
             BLACK,
@@ -72,7 +73,7 @@ def _truss(detail: Detail, end: float, inner: float) -> Mesh:
     rear = np.interp(heights, [0, belly, end], [-0.052, -0.182, -0.042])
     zigzag = np.where(np.arange(9) % 2, 0.05, rear) + 1j * heights
     holes = []
-    for i in range(7 * detail.shows(0.06)):
+    for i in range(7 if detail.shows(0.06) else 0):
         corners = zigzag[i : i + 3][:: 1 if i % 2 == 0 else -1]
         shape = rounded(detail, *corners_of(grown(corners, -0.015), 0.015))
         holes.append(opening(detail, shape, PAINT, half, 0.005).named("lightening hole"))
@@ -82,6 +83,4 @@ def _truss(detail: Detail, end: float, inner: float) -> Mesh:
     heads = sunk_screw(detail).repeated([*posts, 1j * (end - 0.03), 1j * (end - 0.09)]).moved(z=inner + SIDE)
     block = slab(detail, rectangle(detail, 0.11, 0.15, 0.02), BLACK, (0, -inner - half), (0, inner + half))
     anchor = slab(detail, rectangle(detail, 0.085, 0.07, 0.02), BLACK, (0, -inner - half / 2), (0, inner + half / 2))
-    return join(side.paired(2), spacers, heads, block.moved(y=end - 0.06), anchor.moved(0.012, heights[3])).named(
-        "truss"
-    )
+    return join(side.paired(2), spacers, heads, block.moved(y=end - 0.06), anchor.moved(0.012, ROD_FOOT)).named("truss")

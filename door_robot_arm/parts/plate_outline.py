@@ -55,6 +55,6 @@ class Field:
         """An outline that follows both edges, each between its own two shares."""
         corners: list[Corner] = []
         for side, shares in ((FRONT, front), (REAR, rear[::-1])):
-            line = self.edge(side, np.linspace(*shares, detail.count(5) + 1), inset)
+            line = self.edge(side, np.linspace(*shares, detail.count(5, 3) + 1), inset)
             corners += [*corners_of(line[:1], 0.03), *corners_of(line[1:-1]), *corners_of(line[-1:], 0.03)]
         return rounded(detail, *corners)

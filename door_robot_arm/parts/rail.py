@@ -6,7 +6,7 @@ import numpy as np
 
 from ..kinematics.frames import Array, X
 from ..kinematics.skeleton import Track
-from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
+from ..mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.loft import loft
 from ..mesh.outlines import polygon, rectangle, rounded, slot
@@ -113,6 +113,8 @@ def _stop(detail: Detail, track: Track) -> Mesh:
 
 
 def _tube(detail: Detail, track: Track) -> Mesh:
+    if track.shows < 0.02:
+        return NOTHING
     half, radius = track.length / 2, min(0.03, track.shows / 4, track.width / 4)
     section = rectangle(detail, track.width, track.shows, radius)
     corners = np.array(
@@ -135,8 +137,8 @@ def _tube(detail: Detail, track: Track) -> Mesh:
 
 def _posts(detail: Detail, track: Track, height: float) -> Mesh:
     if height < 0.004:
-        return join()
-    wide, thick = track.width / 2, min(0.028, height / 3)
+        return NOTHING
+    wide, thick = max(track.width / 2, 0.06), min(0.028, height / 3)
     long = min(0.2, track.length / 6)
     foot = slab(detail, rectangle(detail, 2 * long, 2 * wide + 0.12, 0.04), GUNMETAL, (0, 0), (0, thick, thick / 5))
     head = slab(

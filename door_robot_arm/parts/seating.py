@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..kinematics.frames import Array
 from ..mesh.data import Mesh
 from ..mesh.vectors import following
 from .model import Seat
@@ -20,8 +21,13 @@ def seated(fixture: Mesh, seat: Seat | None, gap: float) -> Mesh:
     if seat:
         shares, flat = np.arange(SAMPLES)[:, None] / SAMPLES, points[rim, 1:]
         along = flat + shares[..., None] * (following(flat) - flat)
-        door = seat(along.reshape(-1, 2)).reshape(SAMPLES, -1)
-        # Where the door bulges between two points of the rim, both stand back.
-        bulge = (door[0] + shares * (following(door[0]) - door[0]) - door).max(0)
-        points[rim, 0] += np.maximum(door[0] - np.maximum(bulge, following(bulge, -1)), 0)
+        door = np.maximum(seat(along.reshape(-1, 2)), 0).reshape(SAMPLES, -1)
+
+        def chords(depths: Array) -> Array:
+            return depths + shares * (following(depths) - depths)
+
+        # Where the door bulges between two points of the rim, both stand back. Then all come up to touch it.
+        room = ((door + 1e-9) / (chords(door[0]) + 1e-9)).min(0)
+        depths = door[0] * np.minimum(room, following(room, -1))
+        points[rim, 0] += depths + (door - chords(depths)).min()
     return replace(fixture, points=points)

@@ -1,14 +1,14 @@
 """The turret's casting, from its place on the yaw axis: a round body that rises into two cheeks."""
 
-from cmath import rect
-from math import radians
+from cmath import phase
+from math import acos, tau
 
 import numpy as np
 
 from ..design import Dimensions
 from ..kinematics.frames import Array, Z
 from ..kinematics.skeleton import SHOULDER_AHEAD, SHOULDER_HEIGHT, TURNTABLE_HEIGHT
-from ..mesh.data import BLACK, GUNMETAL, PAINT, Mesh, join
+from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.outlines import arc, corners_of, divided, rectangle, rounded
 from ..mesh.sheets import wrapped
@@ -53,15 +53,12 @@ def _body(plan: Plan) -> Mesh:
 
 def _cheek_outline(detail: Detail, radius: float) -> Array:
     """Round the shoulder, then down its tangents to the body."""
-    start, end, rear, front = radians(-42), radians(128), -0.335, 0.295
-    crown = SHOULDER + arc(detail, radius, start, end)
-
-    def run_on(point: complex, angle: float, x: float) -> float:
-        heading = rect(1, angle) * 1j
-        return point.imag + heading.imag * (x - point.real) / heading.real
-
-    back, throat = (rear, run_on(crown[-1], end, rear), 0.3), (front, run_on(crown[0], start, front), 0.2)
-    outline = rounded(detail, *corners_of(crown), back, (rear, 0.028, 0.075), (front, 0.028, 0.075), throat)
+    throat, back = complex(0.295, 0.17), complex(-0.335, 0.61)
+    start = phase(throat - SHOULDER) + acos(radius / abs(throat - SHOULDER))
+    end = phase(back - SHOULDER) % tau - acos(radius / abs(back - SHOULDER))
+    crown = corners_of(SHOULDER + arc(detail, radius, start, end))
+    foot = ((back.real, 0.028, 0.075), (throat.real, 0.028, 0.075))
+    outline = rounded(detail, *crown, (back.real, back.imag, 0.3), *foot, (throat.real, throat.imag, 0.12))
     return divided(outline, 0.35 / detail.count(6))
 
 
@@ -91,12 +88,11 @@ def _cheek(plan: Plan) -> Mesh:
     if d.shows(0.02):
         rim += [(-0.045, high), BLACK, (-0.048, high - 0.008), (-0.051, high), PAINT]
     blank = cushion(d, _cheek_outline(d, radius), 0.06 + 0.42j, *rim).named("cheek")
-    slope = SHOULDER + rect(radius - 0.085, radians(128))
-    screws = sunk_screw(d).repeated([*(slope + rect(1, radians(218)) * np.array([0.16, 0.3])), -0.248 + 0.15j])
+    screws = sunk_screw(d).repeated([-0.1 + 0.68j, -0.24 + 0.53j, -0.248 + 0.36j, -0.248 + 0.14j])
     dots = dot(d, 0.008).repeated(SHOULDER + (radius - 0.073) * np.exp(1j * np.radians([12, 19, 26])))
     top = CHEEK_OUTER + BEARING
     bearing = lathe(d, BLACK, (0.22, CHEEK_OUTER - 0.01), (0.22, top, 0.003), (0.17, top))
-    trim = join(_access_cover(d), screws, *[dots] * (radius > 0.31))
+    trim = join(_access_cover(d), screws, dots if radius > 0.31 else NOTHING)
     return join(blank.warped(cast), trim.warped(laid), bearing.moved(SHOULDER.real, SHOULDER.imag))
 
 
@@ -105,4 +101,4 @@ def _access_cover(detail: Detail) -> Mesh:
     outline = divided(rounded(detail, *corners_of(corners, 0.025)), 0.2 / detail.count(6))
     screws = screw(detail, 0.009).at([-0.163 + 0.132j, 0.103 + 0.132j, 0.103 + 0.196j, -0.01 + 0.283j, -0.163 + 0.283j])
     slots = vent(detail, 0.1, 0.015, 0.009, PAINT).at(np.arange(6) * 0.031 - 0.115 + 0.195j, np.pi / 2)
-    return cover(detail, outline, PAINT, 0.012, screws, slots).named("access cover")
+    return cover(detail, outline, PAINT, 0.012, screws, slots)
