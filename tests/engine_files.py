@@ -6,15 +6,35 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import addon_utils
 import bpy
 import numpy as np
 from mathutils.kdtree import KDTree
 
+from door_robot_arm.arm import fitting
+from door_robot_arm.check.report import Report, Verdict
+from door_robot_arm.design import Design
+from door_robot_arm.progress import finish
 from door_robot_arm.scene import tags
 
 TOLERANCE = 1e-4  # metres
+
+
+def passing(mechanisms):
+    return Report([Verdict(mechanism.name, mechanism.kind, 0) for mechanism in mechanisms])
+
+
+def fit_unchecked(request):
+    """Arms to export. Proving them clear takes longer than the export, and has tests of its own."""
+
+    def check_steps(arms, **_):
+        yield from ()
+        return passing(arms)
+
+    with patch.object(fitting, "check_steps", check_steps):
+        return finish(fitting.fit_steps([request], Design(detail="LOW"))).arms
 
 
 def world_points(obj):

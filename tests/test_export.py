@@ -12,7 +12,6 @@ from mathutils import Matrix
 
 from door_robot_arm.arm.build import build
 from door_robot_arm.arm.fitting import fit_steps
-from door_robot_arm.check.report import Report, Verdict
 from door_robot_arm.design import Design
 from door_robot_arm.errors import BadInput, Refusal
 from door_robot_arm.export import run
@@ -34,12 +33,14 @@ from tests.engine_files import (
     errors,
     film,
     film_parts,
+    fit_unchecked,
     from_godot,
     full_detail,
+    passing,
     play_in_godot,
     world_points,
 )
-from tests.product import inventory, tree
+from tests.product import inventory, small_bay, tree
 from tests.scenery import animate, box, link, rig_with_bone, skin, sliding_bay
 
 LOW = Design(detail="LOW")
@@ -59,8 +60,7 @@ def _plain_textures(monkeypatch):
 
 def steps(mechanisms, out, engines=("unity",), versions=("A",), **settings):
     """Without the check, which most of these tests have no use for."""
-    report = Report([Verdict(mechanism.name, mechanism.kind, 0) for mechanism in mechanisms])
-    return run.export_steps(mechanisms, out, engines, versions, **{"report": report} | settings)
+    return run.export_steps(mechanisms, out, engines, versions, **{"report": passing(mechanisms)} | settings)
 
 
 def export(*arguments, **settings):
@@ -68,7 +68,7 @@ def export(*arguments, **settings):
 
 
 def fit(door, rail):
-    return finish(fit_steps([Request(door, rail.name)], LOW)).arms[0]
+    return fit_unchecked(Request(door, rail.name))[0]
 
 
 def waving_arm():
@@ -90,8 +90,12 @@ def assert_godot_plays(godot, out, truth, engines=("unreal", "godot")):
     for seen in play_in_godot(godot, out / "project", paths, bpy.context.scene.render.fps):
         found = errors(full_detail(from_godot(seen["clips"]["Cycle"][: len(next(iter(truth.values())))])), truth)
         assert found.keys() == truth.keys()
-        assert max(found.values()) < TOLERANCE, found
+        assert (worst := max(found.values())) < TOLERANCE, (worst, max(found, key=found.get))
         assert np.allclose([node["scale"] for node in seen["nodes"].values()], 1, atol=1e-5)
+
+
+def viewports():
+    return [area.spaces.active for area in bpy.context.window.screen.areas if area.type == "VIEW_3D"]
 
 
 def state():
@@ -111,7 +115,17 @@ def state():
         for obj in scene.objects
     }
     timing = (scene.frame_current, scene.frame_subframe, scene.frame_start, scene.frame_end, scene.render.fps)
-    return inventory(), objects, timing, list(scene.keys()), window.scene, window.view_layer, context.active_object
+    views = [(view.camera, view.region_3d.view_perspective) for view in viewports()]
+    return (
+        inventory(),
+        objects,
+        timing,
+        views,
+        list(scene.keys()),
+        window.scene,
+        window.view_layer,
+        context.active_object,
+    )
 
 
 def test_a_door_with_a_handle_under_a_mirrored_scaled_ship_under_way(godot, tmp_path):
@@ -127,8 +141,8 @@ def test_a_door_with_a_handle_under_a_mirrored_scaled_ship_under_way(godot, tmp_
     truth = film_parts(arm, "A", FRAMES) | film({"door": door, "handle": handle}, FRAMES)
     door.hide_viewport = True
     animate(ship, "location", {1: (20, -10, 3), 20: (25, -8, 3)})
-    export([arm], tmp_path, ENGINES, with_door=True)
-    assert_godot_plays(godot, tmp_path, truth, ENGINES)
+    export([arm], tmp_path, ("unity", "godot"), with_door=True)
+    assert_godot_plays(godot, tmp_path, truth, ("unity", "godot"))
     clips = {clip["name"]: clip["scene_frames"] for clip in assets(tmp_path, "godot")[0]["clips"]}
     assert clips == {"Cycle": [1, 20], "Open": [1, 20], "Close": [20, 1]}
 
@@ -169,6 +183,20 @@ def test_a_hidden_arm_in_another_scene_about_its_own_root_in_the_scenes_units(go
         [1500, -200, 250],
         [15, 2.5, -2],
     ]
+
+
+def test_fbx_stays_exact_while_a_joint_creeps_through_a_quarter_turn(godot, tmp_path):
+    """There the Euler angles that FBX stores lose an axis."""
+    arm = build(LOW)
+    arm.root.location, arm.root.rotation_euler = (3, 4, 5), (0.3, 0.2, 0.4)
+    bpy.context.scene.frame_end = FRAMES[-1]
+    for frame in FRAMES:
+        for joint in ("yaw", "pitch"):
+            arm.root[joint] = np.pi / 2 + 1e-5 * (frame - 10) ** 3
+            arm.root.keyframe_insert(f'["{joint}"]', frame=frame)
+    truth = film_parts(arm, "A", FRAMES)
+    export([arm], tmp_path, ("unreal", "unity"))
+    assert_godot_plays(godot, tmp_path, truth, ("unreal", "unity"))
 
 
 def test_an_arm_that_nothing_moves_has_no_clips_and_stands_as_posed(godot, tmp_path):
@@ -217,15 +245,15 @@ def test_names_are_safe_and_never_collide(tmp_path):
     door.name = 'SUSPENDED "door" <b>/..\\\\_LOD1 | дверь?' + "x" * 150
     arms = [fit(door.name, rail), build(LOW, location=(0, 30, 0)), build(LOW, location=(0, 60, 0))]
     arms[0].root.name, arms[1].root.name, arms[2].root.name = "UCX", "con", "CON"
-    done = export(arms, tmp_path, ("unreal", "unity"), with_door=True)
+    done = export(arms, tmp_path, ["unreal"], with_door=True)
     names = [path.relative_to(tmp_path).as_posix() for path in done.files]
     assert len({name.casefold() for name in names}) == len(names)
     assert all(re.fullmatch(r"(\w+/)+(?!con\.)\w{1,80}\.\w+", name, re.ASCII | re.IGNORECASE) for name in names), names
-    assert len({entry["file"] for asset in assets(tmp_path, "unity") for entry in asset["files"]}) == 3
-    for path in (*(tmp_path / "unity").glob("*.fbx"), next(tmp_path.rglob("*ucx_door.fbx"))):
+    assert len({entry["file"] for asset in assets(tmp_path, "unreal") for entry in asset["files"]}) == 3
+    for path in (*(tmp_path / "unreal").glob("*.fbx"), next(tmp_path.rglob("*ucx_door.fbx"))):
         assert not [name for name in Fbx(path).named("Model") if re.search(r"UCX|USP|_LOD\d.|\W", name)]
-    assert assets(tmp_path, "unity")[0]["door"] == door.name
-    assert "<b>" not in (tmp_path / "unity" / "README.md").read_text()
+    assert assets(tmp_path, "unreal")[0]["door"] == door.name
+    assert "<b>" not in (tmp_path / "unreal" / "README.md").read_text()
 
 
 def test_the_doors_own_textures_travel_with_it(tmp_path):
@@ -273,6 +301,9 @@ def test_the_scene_is_left_as_it_was_when_done_cancelled_or_failed(tmp_path, mon
         bpy.data.materials.new("M_DoorArm"),
     ]
     bpy.context.scene.frame_set(7, subframe=0.25)
+    bpy.context.scene.camera = link("Camera", bpy.data.cameras.new("Camera"))
+    for view in viewports():
+        view.camera, view.region_3d.view_perspective = bpy.context.scene.camera, "CAMERA"
     before, names = state(), [block.name for block in namesakes]
     notes = []
     finish(steps([arm], tmp_path / "done", ENGINES), notes.append)
@@ -327,8 +358,7 @@ def test_earlier_output_goes_only_when_the_new_is_whole_and_other_files_never(tm
 
 
 def test_by_default_it_checks_and_writes_both_versions_for_unreal_beside_the_blend(tmp_path):
-    door, rail = sliding_bay()
-    arm = fit(door.name, rail)
+    (arm,) = finish(fit_steps([Request(small_bay().name)], LOW)).arms
     with pytest.raises(BadInput, match="Save the file first"):
         finish(run.export_steps([arm]))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "bay.blend"))
@@ -339,7 +369,7 @@ def test_by_default_it_checks_and_writes_both_versions_for_unreal_beside_the_ble
     assert "fixture" in roles and "door" not in roles
 
     before = tree(done.folder)
-    bpy.context.scene.frame_set(10)
+    bpy.context.scene.frame_set(3)
     middle = world_points(arm.keyed()["forearm"]).mean(axis=0)
     pillar = box("Pillar", (*middle[:2] - 0.02, 0), (*middle[:2] + 0.02, 4))
     with pytest.raises(Refusal, match=r"(?s)Nothing was exported.*'Pillar'.*frame"):

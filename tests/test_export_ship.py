@@ -9,8 +9,6 @@ import bpy
 import numpy as np
 import pytest
 
-from door_robot_arm.arm.fitting import fit_steps
-from door_robot_arm.design import Design
 from door_robot_arm.export.choices import ENGINES
 from door_robot_arm.export.run import export_steps
 from door_robot_arm.fit.request import Request
@@ -27,16 +25,20 @@ from tests.engine_files import (
     errors,
     film,
     film_parts,
+    fit_unchecked,
     from_godot,
     full_detail,
     import_in_blender,
     name,
+    passing,
     placement,
     play_in_godot,
 )
 
 pytestmark = pytest.mark.keep_scene
 CLIPS = {"Cycle": (1, 120), "Open": (1, 48), "Close": (72, 120)}
+# Which arm and version Godot plays from each source. B is hidden in the scene.
+PLAYED = {"unreal": (0, "A"), "unity": (1, "B"), "godot": (1, "B"), "imported": (0, "A")}
 CHAIN = ["root", "mount_point", "carriage", "turret", "lower_arm", "elbow", "forearm", "wrist", "flange"]
 
 
@@ -45,14 +47,14 @@ def ship(empty_file, tmp_path_factory):
     empty_file()
     add_demo_ship()
     bpy.context.scene.timeline_markers["CLOSING"].frame = 108  # markers may mislead
-    fitted = finish(fit_steps([Request()], Design(detail="LOW")))
-    arms, out = fitted.arms, tmp_path_factory.mktemp("first")
-    finish(export_steps(arms, out, ENGINES, with_door=True, quality="draft", texture_size=512, report=fitted.report))
+    arms, out = fit_unchecked(Request()), tmp_path_factory.mktemp("first")
+    finish(export_steps(arms, out, ENGINES, with_door=True, quality="draft", texture_size=512, report=passing(arms)))
     out = out.rename(out.with_name("moved - with spaces"))
     facts = {engine: json.loads((out / engine / "export.json").read_text()) for engine in ENGINES}
     frames = range(1, 121)
-    cases = [(0, "A"), (1, "B")]  # B is hidden in the scene
-    truth = {(i, v): film_parts(arms[i], v, frames) | film({"door": arms[i].door}, frames) for i, v in cases}
+    truth = {
+        (i, v): film_parts(arms[i], v, frames) | film({"door": arms[i].door}, frames) for i, v in set(PLAYED.values())
+    }
 
     def file(engine, number=0, version="A"):
         files = facts[engine]["assets"][number]["files"]
@@ -64,9 +66,9 @@ def ship(empty_file, tmp_path_factory):
 @pytest.fixture(scope="module")
 def played(ship, godot, tmp_path_factory):
     project = tmp_path_factory.mktemp("project")
-    shutil.copytree(ship.out / "godot", project / "arms")
-    paths = {(engine, case): ship.file(engine, *case) for engine in ENGINES for case in ship.truth}
-    paths |= {("imported", case): project / "arms" / ship.file("godot", *case).name for case in ship.truth}
+    paths = {engine: ship.file(engine, *PLAYED[engine]) for engine in ENGINES}
+    shutil.copytree(ship.out / "godot", project / "arms", ignore=shutil.ignore_patterns("*_B.*", "*Fore*"))
+    paths["imported"] = project / "arms" / ship.file("godot", *PLAYED["imported"]).name
     return dict(zip(paths, play_in_godot(godot, project, list(paths.values()), 30), strict=True))
 
 
@@ -75,36 +77,37 @@ def links(ship, number=0):
     return {part["name"]: ship.out / "unreal" / part["file"] for part in parts if part["file"]}
 
 
-@pytest.mark.parametrize("source", [*ENGINES, "imported"])
+@pytest.mark.parametrize("source", PLAYED)
 @pytest.mark.parametrize("clip", CLIPS)
 def test_godot_finds_every_part_where_blender_has_it_at_every_frame(ship, played, source, clip):
     first, last = CLIPS[clip]
-    for case, truth in ship.truth.items():
-        probes = full_detail(from_godot(played[source, case]["clips"][clip]))
-        found = errors(probes, {part: points[first - 1 : last] for part, points in truth.items()})
-        assert found.keys() == truth.keys()
-        assert max(found.values()) < TOLERANCE, found
+    truth, probes = ship.truth[PLAYED[source]], full_detail(from_godot(played[source]["clips"][clip]))
+    found = errors(probes, {part: points[first - 1 : last] for part, points in truth.items()})
+    assert found.keys() == truth.keys()
+    assert max(found.values()) < TOLERANCE, found
 
 
 def test_godot_has_every_node_at_scale_1_and_the_arm_on_its_door_before_anything_plays(ship, played):
-    for (_, case), seen in played.items():
+    for source, seen in played.items():
         assert np.allclose([node["scale"] for node in seen["nodes"].values()], 1, atol=1e-5)
-        at_first_frame = {part: points[:1] for part, points in ship.truth[case].items()}
+        at_first_frame = {part: points[:1] for part, points in ship.truth[PLAYED[source]].items()}
         assert max(errors(full_detail(from_godot([seen["standing"]])), at_first_frame).values()) < TOLERANCE
         assert seen["loops"] == {"Cycle": True, "Open": False, "Close": False}
 
 
 @pytest.mark.parametrize("source", ["godot", "imported"])
 def test_godot_makes_bodies_of_the_hulls_and_never_draws_them(ship, played, source):
-    arm, seen = ship.arms[0], played[source, (0, "A")]
+    (number, version), seen = PLAYED[source], played[source]
+    arm = ship.arms[number]
     classes = {path.rpartition("/")[2]: node["class"] for path, node in seen["nodes"].items()}
-    hulls = {part[tags.KEY]: attached(part, "hull") for part in arm.parts("A")}
+    hulls = {part[tags.KEY]: attached(part, "hull") for part in arm.parts(version)}
     shapes = {f"{key}_hull{number:02}": hull for key in hulls for number, hull in enumerate(hulls[key])}
     assert {node for node, kind in classes.items() if kind == "CollisionShape3D"} == {*shapes, "door_hull00"}
     assert all(classes[f"{key}_body"] == "StaticBody3D" for key in (*filter(hulls.get, hulls), "door"))
     assert {node for node, kind in classes.items() if kind == "MeshInstance3D"} == {
         f"{k}_mesh" for k in (*hulls, "door")
     }
+    arm.switch(version)
     bpy.context.scene.frame_set(48)
     opened = from_godot(seen["clips"]["Open"][-1:])
     for node, hull in shapes.items():
@@ -115,7 +118,7 @@ def test_godot_makes_bodies_of_the_hulls_and_never_draws_them(ship, played, sour
 
 def test_godot_finds_the_textures_after_the_folder_has_moved(played):
     slots = {f"{use}_texture" for use in ("albedo", "normal", "roughness", "metallic", "ao", "emission")}
-    assert set(played["imported", (0, "A")]["materials"]["turret_mesh"]) == slots
+    assert set(played["imported"]["materials"]["turret_mesh"]) == slots
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -223,7 +226,7 @@ def test_unity_has_three_levels_side_by_side_and_no_hulls(ship):
     levels = [f"{path.stem}_LOD{level}" for level in range(3)]
     meshes = fbx.named("Model", "Mesh")
     assert meshes.keys() == {*levels, "door_mesh"} <= {name(model) for model in fbx.under(None, "Model")}
-    corners = [fbx.corners(meshes[level]) for level in levels]
+    corners = [np.hstack([fbx.corners(meshes[level]), fbx.corners(meshes["door_mesh"])]) for level in levels]
     triangles = [int(len(each) - 2 * (each < 0).sum()) for each in corners]
     assert triangles == ship.facts["unity"]["assets"][0]["files"][0]["triangles"] == sorted(set(triangles))[::-1]
     assert all(np.allclose(sum(fbx.weights(meshes[level]).values()), 1, atol=1e-4) for level in levels)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..kinematics.frames import Array
 from .asset import DOOR, UV_CHANNELS, Asset, Joint, Piece
-from .engines import Engine
+from .engines import UNITY, Engine
 from .materials import FOLDER
 from .presets import Written
 
@@ -54,7 +54,7 @@ def _asset(engine: Engine, written: Written) -> Facts:
         "position": _numbers(engine.world[:3, :3] @ asset.origin),
         "fps": round(asset.fps, 3),
         "files": [
-            {"version": version, "file": file, "triangles": _triangles(asset.pieces_in(version))}
+            {"version": version, "file": file, "triangles": _triangles(engine, asset.pieces_in(version))}
             for version, file in written.animated.items()
         ],
         "clips": [
@@ -75,8 +75,8 @@ def _asset(engine: Engine, written: Written) -> Facts:
                 "joint": piece.joint,
                 "version": piece.version,
                 "material": None if piece.role == DOOR else written.coat.name,
-                "triangles": [shape.surface.triangles for shape in piece.levels],
-                "hulls": len(piece.hulls),
+                "triangles": _triangles(engine, [piece], piece in written.links),
+                "hulls": 0 if engine == UNITY else len(piece.hulls),
                 "file": written.links.get(piece),
             }
             for piece in asset.pieces
@@ -85,8 +85,9 @@ def _asset(engine: Engine, written: Written) -> Facts:
     }
 
 
-def _triangles(pieces: Sequence[Piece]) -> list[int]:
-    levels = range(max(len(piece.levels) for piece in pieces))
+def _triangles(engine: Engine, pieces: Sequence[Piece], static: bool = False) -> list[int]:
+    """For each level of detail that their file holds."""
+    levels = range(max(len(piece.levels) for piece in pieces) if static or engine == UNITY else 1)
     return [sum(piece.at(level).surface.triangles for piece in pieces) for level in levels]
 
 
