@@ -9,6 +9,7 @@ from door_robot_arm.arm.fitting import fit_steps, refit_steps, request_of
 from door_robot_arm.arm.rebuild import rebuild_steps
 from door_robot_arm.arm.showroom import showroom
 from door_robot_arm.arm.standalone import standalone_steps
+from door_robot_arm.check.run import check_steps
 from door_robot_arm.design import Design, Look
 from door_robot_arm.errors import Refusal
 from door_robot_arm.fit.request import Request
@@ -163,6 +164,7 @@ def test_an_appended_arm_is_bound_as_it_is(folder, source):
     # Copies from an ordinary file carry no stamp of ours, so they are the user's to delete.
     assert set(bpy.data.objects) - set(arm.objects()) == own | (brought if source == "fitted.blend" else set())
     assert source == "fitted.blend" or len(bpy.data.actions) == 1
+    assert finish(check_steps([arm], curves=False)).passed
 
 
 def test_an_appended_arm_that_collides_is_fitted_anew(folder, arm, empty_file):

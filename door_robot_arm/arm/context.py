@@ -7,6 +7,7 @@ import bpy
 from ..scene import tags
 from ..scene.mechanism import Mechanism, mechanisms
 from ..scene.removal import remove_blocks
+from ..scene.timeline import Carrier
 
 
 def needs(blocks: Iterable[bpy.types.ID]) -> set[bpy.types.ID]:
@@ -24,22 +25,33 @@ def needs(blocks: Iterable[bpy.types.ID]) -> set[bpy.types.ID]:
 
 
 def original(obj: bpy.types.Object) -> bpy.types.Object | None:
-    """The scene's own object that this one is a context copy of."""
-    namesake = bpy.context.scene.objects.get(obj.get(tags.CONTEXT, ""))
-    return namesake if namesake and tags.CONTEXT not in namesake else None
+    """The scene's own object that this one is a copy of: a context copy, or one that came with an appended arm."""
+    source = obj.library_weak_reference
+    name = obj.get(tags.CONTEXT) or (source.id_name[2:] if source and obj in _carrying_appended_arms() else "")
+    namesake = bpy.context.scene.objects.get(name)
+    if not namesake or tags.CONTEXT in namesake:
+        return None
+    twin = namesake.library_weak_reference
+    return None if source and twin and twin.filepath == source.filepath else namesake
+
+
+def _carrying_appended_arms() -> set[bpy.types.Object]:
+    appended = (arm for arm in mechanisms(bpy.data.objects) if arm.root.library_weak_reference)
+    ends = (obj for arm in appended for obj in (arm.door, arm.root.parent) if obj)
+    return {carrier.obj for obj in ends for carrier in Carrier(obj).lineage()}
 
 
 def spare_copies(moving_home: Collection[Mechanism] = ()) -> set[bpy.types.Object]:
     """Those whose originals are here, and those that came along with arms that are being bound to this file's doors."""
-    copies = {obj for obj in bpy.data.objects if tags.CONTEXT in obj}
-    brought = needs(arm.root for arm in moving_home) if copies and moving_home else set()
-    return {obj for obj in copies if obj in brought or original(obj)}
+    stamped = {obj for obj in bpy.data.objects if tags.CONTEXT in obj}
+    brought = needs(arm.root for arm in moving_home) if stamped and moving_home else set()
+    return {obj for obj in stamped | _carrying_appended_arms() if obj in brought & stamped or original(obj)}
 
 
 def drop(copies: Collection[bpy.types.Object]) -> None:
-    """Removes the copies that no arm depends on any more, with their data."""
+    """Removes the stamped copies that no arm depends on any more, with their data."""
     in_use = needs(obj for arm in mechanisms(bpy.data.objects) for obj in arm.objects())
-    doomed = set(copies) - in_use
+    doomed = {obj for obj in copies if tags.CONTEXT in obj} - in_use
     data = {block for block in needs(doomed) - doomed if tags.CONTEXT in block and block.id_type != "OBJECT"}
     emptied = [
         group for group in bpy.data.collections if tags.CONTEXT in group and doomed.issuperset(group.all_objects)

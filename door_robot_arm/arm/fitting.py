@@ -14,6 +14,7 @@ from ..errors import BadInput, Refusal
 from ..fit.planner import Choice, plan_all
 from ..fit.request import Request
 from ..progress import Progress, Steps, nth, within
+from ..scene import tags
 from ..scene.mechanism import Mechanism
 from ..scene.removal import remove
 from ..scene.timeline import frame_kept
@@ -69,6 +70,9 @@ def fit_steps(
         jobs = yield from within(assign(requests, arm, notes), 0, 0.1)
         appended = [job.old for job in jobs if job.old and job.is_appended]
         copies = spare_copies(appended)
+        if strays := tuple(sorted(obj.name for obj in copies if tags.CONTEXT not in obj)):
+            jobs = [replace(job, request=replace(job.request, ignore=(*job.request.ignore, *strays))) for job in jobs]
+            notes.append(f"{', '.join(map(repr, strays))} came with the arm and are ignored. You can delete them.")
         kept, report = yield from within(rebind(jobs, copies, undo, notes), 0.1, 0.2)
         works = [_work(job, design, look, version) for job in jobs if job.old not in kept]
         if works:

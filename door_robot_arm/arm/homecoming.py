@@ -17,6 +17,7 @@ from .binding import Binding, bind, binding_of
 from .context import original
 from .jobs import Job
 
+LISTS = ("ignore", "include")
 SAME_PLACE = 5e-4  # metres
 
 
@@ -49,7 +50,8 @@ def _merged(job: Job) -> dict[str, object]:
     """The stored request, with whatever the new one sets."""
     assert job.old
     given = {key: value for key, value in asdict(job.request).items() if value and value != "AUTO"}
-    return job.old.record["request"] | given
+    stored = job.old.record["request"]
+    return stored | given | {key: list(dict.fromkeys([*stored[key], *given.get(key, ())])) for key in LISTS}
 
 
 def _put_back(arm: Mechanism, binding: Binding, request: dict[str, object], mode: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import bpy
 import numpy as np
@@ -32,11 +33,11 @@ class Job:
     request: Request  # with its grip in the door's own space
     old: Mechanism | None
 
-    @property
+    @cached_property
     def is_appended(self) -> bool:
-        """Whether the old arm still follows a copy of a door, which came with it from another file."""
+        """Whether the old arm followed a copy of a door, which came with it from another file."""
         copy = self.old.door if self.old else None
-        return bool(copy and copy != self.door.obj and (tags.CONTEXT in copy or copy.library_weak_reference))
+        return bool(copy and copy != self.door.obj and (tags.CONTEXT in copy or original(copy)))
 
 
 def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str]) -> Steps[list[Job]]:
