@@ -27,15 +27,15 @@ def follow[T](steps: Steps[T]) -> T:
     """Runs the steps, and shows their progress: in place on a terminal, and now and then in a log."""
     live = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns - 1
-    last = time.monotonic()
+    last, logged = time.monotonic(), ""
 
     def show(note: Progress) -> None:
-        nonlocal last
+        nonlocal last, logged
         line = f"{note.fraction:4.0%} {note.text}"
         if live:
             print(f"{_printable(line):<{width}.{width}}", end="\r", flush=True)
-        elif time.monotonic() - last > QUIET_SECONDS:
-            last = time.monotonic()
+        elif time.monotonic() - last > QUIET_SECONDS and line != logged:
+            last, logged = time.monotonic(), line
             say(line)
 
     try:
