@@ -203,8 +203,9 @@ def test_an_arm_that_nothing_moves_has_no_clips_and_stands_as_posed(godot, tmp_p
     arm = build(LOW)
     arm.set_control("shoulder", 0.5)
     truth = film_parts(arm, "A", [1])
+    box("Lamp", (0, 0, 0), (0.1, 0.1, 0.1), arm.keyed()["elbow"])
     done = export([arm], tmp_path, ("unity", "godot"))
-    assert "no clips" in done.notes[0]
+    assert "no clips" in done.notes[0] and "not in its files: 'Lamp'" in done.notes[1]
     for seen in play_in_godot(godot, tmp_path / "project", [f for f in done.files if f.suffix in (".fbx", ".glb")], 24):
         assert not seen["clips"]
         assert max(errors(full_detail(from_godot([seen["standing"]])), truth).values()) < TOLERANCE

@@ -16,6 +16,7 @@ from .names import plain_name
 from .stage import Stage
 
 FOLDER = "Textures"
+_READ_EVERYWHERE = {b"\x89PNG": ".png", b"\xff\xd8": ".jpg"}  # by their first bytes
 _GLTF_GROUP = "glTF Material Output"  # where the glTF exporter looks for occlusion
 
 
@@ -93,20 +94,34 @@ class Wardrobe:
         return material
 
     def _copy(self, stage: Stage, image: bpy.types.Image, flipped: bool, stem: str) -> Path | None:
-        """As PNG, which every engine reads."""
-        copy = stage.own(image.copy(), "DRA Copy")  # reading pixels would leave the user's own loaded
-        source = image if image.has_data else copy
-        if not source.size[0]:
-            self.notes.append(f"The door's image {image.name!r} is missing, so its material goes without it.")
-            return None
-        values = pixels.image_pixels(source)
-        if source.is_float and not source.colorspace_settings.is_data:
-            values[..., :3] = pixels.to_srgb(values[..., :3])
-        if flipped:
-            values[..., 1] = 1 - values[..., 1]
-        path = self._folder / f"T_{plain_name(f'{Path(image.name).stem} {stem}', self._taken)}.png"
-        path.write_bytes(pixels.encode(pixels.as_bytes(values)))
+        data = b"" if flipped else _stored(image)
+        suffix = next((suffix for magic, suffix in _READ_EVERYWHERE.items() if data.startswith(magic)), None)
+        if not suffix:
+            source = image if image.has_data else stage.own(image.copy(), "DRA Copy")  # the user's stays unloaded
+            if not source.size[0]:
+                self.notes.append(f"The door's image {image.name!r} is missing, so its material goes without it.")
+                return None
+            data, suffix = _as_png(source, flipped), ".png"
+        path = self._folder / f"T_{plain_name(f'{Path(image.name).stem} {stem}', self._taken)}{suffix}"
+        path.write_bytes(data)
         return path
+
+
+def _stored(image: bpy.types.Image) -> bytes:
+    """Its file, if that is what it shows."""
+    if image.source != "FILE" or image.is_dirty:
+        return b""
+    path = Path(bpy.path.abspath(image.filepath, library=image.library))
+    return image.packed_file.data if image.packed_file else path.read_bytes() if path.is_file() else b""
+
+
+def _as_png(image: bpy.types.Image, flipped: bool) -> bytes:
+    values = pixels.image_pixels(image)
+    if image.is_float and not image.colorspace_settings.is_data:
+        values[..., :3] = pixels.to_srgb(values[..., :3])
+    if flipped:
+        values[..., 1] = 1 - values[..., 1]
+    return pixels.encode(values)
 
 
 def _load(stage: Stage, path: Path, colour: bool) -> bpy.types.Image:

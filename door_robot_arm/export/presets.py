@@ -139,9 +139,10 @@ def _one_skin(asset: Asset, pieces: Sequence[Piece], level: int) -> Surface:
 def _add_body(stage: Stage, piece: Piece) -> bpy.types.Object:
     """A door has no hulls and may be concave, so its own faces serve."""
     body = stage.add(f"{piece.name}_body")
-    for number, shape in enumerate(piece.hulls or piece.levels):
-        bare = replace(shape, surface=replace(shape.surface, uvs={}, materials=()))
-        obj = stage.add_mesh(f"{piece.name}_hull{number:02}", bare, (), "hull")
+    door = piece.levels[0]
+    shapes = piece.hulls or [replace(door, surface=replace(door.surface, uvs={}, materials=()))]
+    for number, shape in enumerate(shapes):
+        obj = stage.add_mesh(f"{piece.name}_hull{number:02}", shape, (), "hull")
         obj.parent, obj[godot.SHAPE] = body, "convex" if piece.hulls else "trimesh"
     return body
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +10,17 @@ import bpy
 
 from ..check.report import Report
 from ..check.run import check_steps
+from ..check.subject import listed
 from ..design import VERSIONS, require_choice
 from ..errors import BadInput, Refusal
 from ..progress import Steps, within
+from ..scene import tags
 from ..scene.files import staged_folder
 from ..scene.mechanism import Mechanism
+from ..scene.visibility import is_solid
 from ..surfaces.flatten import flatten_steps
 from ..surfaces.quality import Quality
+from .asset import Asset
 from .choices import ENGINES, ORIGINS
 from .engines import BY_KEY
 from .manifest import manifest
@@ -57,14 +61,12 @@ def export_steps(
         raise BadInput("There is no arm or hoist to export.")
     out = (out or _beside_blend()).absolute()
 
-    notes: list[str] = []
     with staged_folder(out, _purpose(mechanisms, engines)) as work:
         if not report or {mechanism.name for mechanism in mechanisms} - {verdict.name for verdict in report.verdicts}:
             report = yield from within(check_steps(mechanisms, curves=False), 0, 0.2)
         _require_passed(report, mechanisms)
         assets = yield from within(read_steps(mechanisms, versions, with_door, origin), 0.2, 0.25)
-        still = (mechanism.name for mechanism, asset in assets.items() if not asset.clips)
-        notes += (f"{name!r} has no clips, since nothing moves it. Key its controls to get some." for name in still)
+        notes = [note for mechanism, asset in assets.items() for note in _notes(mechanism, asset)]
         maps = yield from within(flatten_steps(mechanisms, quality, texture_size), 0.25, 0.55)
         share, done = 0.45 / (len(engines) * len(assets)), 0.55
         for key in engines:
@@ -108,3 +110,10 @@ def _require_passed(report: Report, mechanisms: Sequence[Mechanism]) -> None:
         more = [f"Check lists {len(errors) - MOST_REASONS} more."] if len(errors) > MOST_REASONS else []
         reasons = [error.message for error in errors[:MOST_REASONS]]
         raise Refusal("\n".join(["Nothing was exported, because Check fails.", *reasons, *more]))
+
+
+def _notes(mechanism: Mechanism, asset: Asset) -> Iterator[str]:
+    if not asset.clips:
+        yield f"{mechanism.name!r} has no clips, since nothing moves it. Key its controls to get some."
+    if hung := [obj for obj in mechanism.root.children_recursive if tags.OWNER not in obj and is_solid(obj)]:
+        yield f"What you hung from {mechanism.name!r} is not in its files: {listed(hung)}. Attach it to its bone."

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..check.subject import holder
 from ..errors import Refusal
 from ..kinematics.frames import Array
 from ..scene import tags
@@ -22,12 +22,8 @@ def joint_name(carrier: Carrier) -> str:
     return key if not carrier.bone else carrier.bone if key == SKELETON else f"{key}_{carrier.bone}"
 
 
-def _holder(carrier: Carrier) -> bpy.types.Object | bpy.types.PoseBone:
-    return carrier.obj.pose.bones[carrier.bone] if carrier.bone else carrier.obj
-
-
 def _is_driven(carrier: Carrier, *channels: str) -> bool:
-    paths = {_holder(carrier).path_from_id(channel) for channel in channels}
+    paths = {holder(carrier).path_from_id(channel) for channel in channels}
     animation = carrier.obj.animation_data
     return bool(animation) and any(curve.data_path in paths for curve in animation.drivers)
 
@@ -37,25 +33,25 @@ def _turns(carrier: Carrier) -> bool:
 
 
 def pivot_of(carrier: Carrier) -> Pivot | None:
-    holder = _holder(carrier)
-    if tags.MOTION not in holder or not (_turns(carrier) or _is_driven(carrier, "location")):
+    joint = holder(carrier)
+    if tags.MOTION not in joint or not (_turns(carrier) or _is_driven(carrier, "location")):
         return None
-    limits = tuple(holder[tags.RANGE]) if tags.RANGE in holder else None
-    return Pivot(holder[tags.MOTION], tuple(holder[tags.AXIS]), limits)
+    limits = tuple(joint[tags.RANGE]) if tags.RANGE in joint else None
+    return Pivot(joint[tags.MOTION], tuple(joint[tags.AXIS]), limits)
 
 
 def _local_rest(carrier: Carrier) -> Matrix:
-    holder = _holder(carrier)
-    location, rotation, scale = holder.matrix_basis.decompose()
+    joint = holder(carrier)
+    location, rotation, scale = joint.matrix_basis.decompose()
     if _is_driven(carrier, "location"):
-        location = holder.get(tags.HOME, location)[:]
+        location = joint.get(tags.HOME, location)[:]
     basis = Matrix.LocRotScale(location, None if _turns(carrier) else rotation, scale)
     if carrier.bone:
-        above = holder.parent.bone.matrix_local if holder.parent else Matrix()
-        return above.inverted() @ holder.bone.matrix_local @ basis
+        above = joint.parent.bone.matrix_local if joint.parent else Matrix()
+        return above.inverted() @ joint.bone.matrix_local @ basis
     parent = carrier.parent()
-    tail = _holder(parent).bone.length if parent and parent.bone else 0
-    return Matrix.Translation((0, tail, 0)) @ holder.matrix_parent_inverse @ basis
+    tail = holder(parent).bone.length if parent and parent.bone else 0
+    return Matrix.Translation((0, tail, 0)) @ joint.matrix_parent_inverse @ basis
 
 
 class Skeleton:
@@ -65,7 +61,7 @@ class Skeleton:
         self.root = Carrier(mechanism.root)
         required = list(required)
         chains = [link for rider in (*riders, *required) for link in reversed(self._chain(rider))]
-        names = {joint_name(link) for link in chains if tags.MOTION in _holder(link) or link in required}
+        names = {joint_name(link) for link in chains if tags.MOTION in holder(link) or link in required}
         self.carriers = {MOUNT: self.root}  # parents first
         for link in chains:
             if joint_name(link) in names:

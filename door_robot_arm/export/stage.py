@@ -67,11 +67,17 @@ class Stage:
     def add_mesh(
         self, name: str, shape: Shape, materials: Sequence[bpy.types.Material], role: str | None = None
     ) -> bpy.types.Object:
-        obj = self.add(name, self.own(shape.surface.moved(self.space @ shape.matrix).to_mesh(name), name))
+        """Shapes that are alike, such as those of a hoist's booms, share one mesh."""
+
+        def make() -> bpy.types.Mesh:
+            mesh = self.own(shape.surface.moved(self.space @ shape.matrix).to_mesh(name), name)
+            for material in materials:
+                mesh.materials.append(material)
+            return mesh
+
+        obj = self.add(name, self.once((shape.surface, *shape.matrix.round(6).flat), make))
         if role:
             obj[tags.PART] = role
-        for material in materials:
-            obj.data.materials.append(material)
         return obj
 
     def add_skeleton(self, asset: Asset) -> bpy.types.Object:
