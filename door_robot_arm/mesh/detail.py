@@ -34,6 +34,6 @@ COARSE = Detail(0.005, 0.045)
 # The full mesh, LOD1 and LOD2 for each of the design's settings.
 LEVELS: dict[str, tuple[Detail, ...]] = {
     "HIGH": (FINEST, Detail(0.0019, 0.018), COARSE),
-    "MEDIUM": (Detail(0.00095, 0.006), Detail(0.0026, 0.026), Detail(0.008, 0.08)),
-    "LOW": (Detail(0.0015, 0.01), Detail(0.0038, 0.033), Detail(0.016, 0.13)),
+    "MEDIUM": (Detail(0.00095, 0.006), Detail(0.0022, 0.0205), Detail(0.008, 0.08)),
+    "LOW": (Detail(0.0015, 0.01), Detail(0.0034, 0.032), Detail(0.016, 0.13)),
 }

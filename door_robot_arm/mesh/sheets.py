@@ -48,7 +48,7 @@ def perforated(detail: Detail, columns: int, rows: int, pitch: complex, radius: 
     if not detail.shows(2 * radius):
         xs = np.linspace(-0.5, 0.5, detail.count(columns, 4) + 1) * columns * pitch.real
         return loft(lifted(xs + np.array([[-0.5j], [0.5j]]) * rows * pitch.imag, 0), finish, closed=False)
-    if detail.sides(radius) >= 8:
+    if detail.shows(radius):
         half, hole = np.array([2 + 2j / 3, 2 + 2j, 2j, -2 + 2j, -2 + 2j / 3]) / 4, spaced(10, radius, 0.5)
     else:
         half, hole = np.array([2 + 2j, 2j, -2 + 2j]) / 4, spaced(6, radius, 0.5)
