@@ -1,5 +1,6 @@
 """The copies of the user's objects that travel with a standalone arm, and that make way for the originals."""
 
+import re
 from collections.abc import Collection, Iterable
 
 import bpy
@@ -26,26 +27,33 @@ def needs(blocks: Iterable[bpy.types.ID]) -> set[bpy.types.ID]:
 
 def original(obj: bpy.types.Object) -> bpy.types.Object | None:
     """The scene's own object that this one is a copy of: a context copy, or one that came with an appended arm."""
-    source = obj.library_weak_reference
-    name = obj.get(tags.CONTEXT) or (source.id_name[2:] if source and obj in _carrying_appended_arms() else "")
+    name = obj.get(tags.CONTEXT) or (_unnumbered(obj.name) if obj in _unstamped_copies() else "")
     namesake = bpy.context.scene.objects.get(name)
-    if not namesake or tags.CONTEXT in namesake:
-        return None
-    twin = namesake.library_weak_reference
-    return None if source and twin and twin.filepath == source.filepath else namesake
+    return namesake if namesake and namesake != obj and tags.CONTEXT not in namesake else None
 
 
-def _carrying_appended_arms() -> set[bpy.types.Object]:
-    appended = (arm for arm in mechanisms(bpy.data.objects) if arm.root.library_weak_reference)
-    ends = (obj for arm in appended for obj in (arm.door, arm.root.parent) if obj)
-    return {carrier.obj for obj in ends for carrier in Carrier(obj).lineage()}
+def _unnumbered(name: str) -> str:
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
+def _unstamped_copies() -> set[bpy.types.Object]:
+    """What carries arms that were appended from an ordinary file, into one where their door's name was taken."""
+    arms, found = mechanisms(bpy.data.objects, "arm"), set()
+    for arm in arms:
+        name = arm.door and arm.record["request"]["door"].removesuffix(f":{arm.root[tags.DOOR_BONE]}")
+        home = name and bpy.context.scene.objects.get(name)
+        if home and home not in (other.door for other in arms) and _unnumbered(arm.door.name) == _unnumbered(home.name):
+            ends = (Carrier(obj) for obj in (arm.door, arm.root.parent) if obj)
+            found |= {carrier.obj for end in ends for carrier in end.lineage()}
+            found -= {carrier.obj for carrier in Carrier(home).lineage()}
+    return found
 
 
 def spare_copies(moving_home: Collection[Mechanism] = ()) -> set[bpy.types.Object]:
     """Those whose originals are here, and those that came along with arms that are being bound to this file's doors."""
     stamped = {obj for obj in bpy.data.objects if tags.CONTEXT in obj}
     brought = needs(arm.root for arm in moving_home) if stamped and moving_home else set()
-    return {obj for obj in stamped | _carrying_appended_arms() if obj in brought & stamped or original(obj)}
+    return {obj for obj in stamped | _unstamped_copies() if obj in brought & stamped or original(obj)}
 
 
 def drop(copies: Collection[bpy.types.Object]) -> None:

@@ -85,7 +85,8 @@ class Candidates:
         mount = _pick(rows[:, MOUNT], len(self.mounts))
         size = self.sizes[_pick(rows[:, SIZE], len(self.sizes))]
         grip, flaw, cost = self._grips(rows, size)
-        cost += 4 * np.log(size / self._suits[mount]) ** 2 + np.array([each.cost for each in self.mounts])[mount]
+        larger = np.log(size / self._suits[mount])
+        cost += np.where(larger > 0, 4, 12) * larger**2 + np.array([each.cost for each in self.mounts])[mount]
 
         wrist = grip[:, :3, 3] - grip[:, :3, 0] * (self.task.dimensions.tool * size[:, None])
         path = transform(inverse(self._frames)[mount], transform(self._motions, wrist).swapaxes(0, 1))

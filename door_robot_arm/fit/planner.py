@@ -21,7 +21,7 @@ from .room import GUIDE_HEIGHT, GUIDE_SIDE
 from .search import Search
 from .site import CORNERS, Site, Solid
 from .task import Task
-from .twins import twin_plan
+from .twins import are_alike, twin_plan
 
 MOST_RAILS_TRIED = 4
 NEAR_TIE = 0.5  # a bar that is less likely than the best by more than this is no rail of this door
@@ -52,7 +52,8 @@ def plan_all(tasks: Sequence[Task]) -> Steps[list[Choice]]:
         site = replace(task.site, obstacles=(*task.site.obstacles, *earlier), rivals=_rivals(task.site, others))
         claimed = firsts[:number] + firsts[number + 1 :]
         found = found[:1] + [entry for entry in found[1:] if entry[0].name not in claimed]
-        steps = _choose(replace(task, site=site), found, claimed, chosen)
+        has_twin = any(are_alike(task.site, later.site) for later in tasks[number + 1 :])
+        steps = _choose(replace(task, site=site), found, claimed, chosen, has_twin)
         chosen.append((yield from nth(steps, number, len(tasks), start=0.1)))
     return chosen
 
@@ -71,13 +72,13 @@ def _rails(task: Task) -> list[tuple[Bar, float]]:
 
 
 def _choose(
-    task: Task, bars: list[tuple[Bar, float]], claimed: list[str | None], earlier: list[Choice]
+    task: Task, bars: list[tuple[Bar, float]], claimed: list[str | None], earlier: list[Choice], has_twin: bool
 ) -> Steps[Choice]:
     site = task.site
     if bars:
-        searches = [Search(task, rail_faces(site, bar), bar.name in claimed) for bar, _ in bars]
+        searches = [Search(task, rail_faces(site, bar), bar.name in claimed, has_twin) for bar, _ in bars]
     else:
-        searches = [Search(task, mounts) for mounts in (surfaces(site), ground(site)) if mounts]
+        searches = [Search(task, mounts, False, has_twin) for mounts in (surfaces(site), ground(site)) if mounts]
     fitting: list[tuple[Choice, float]] = []
     for search, doubt in zip(searches, [doubt for _, doubt in bars] or [0.0, 0.0], strict=False):
         twins = (twin_plan(search, choice.search.task.site, choice.plan) for choice in earlier if task.grip is None)

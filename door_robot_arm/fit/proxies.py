@@ -56,13 +56,15 @@ def link_surfaces(dimensions: Dimensions) -> dict[str, Array]:
 
 
 @lru_cache(12)
-def spheres(dimensions: Dimensions, grade: str) -> Spheres:
+def spheres(dimensions: Dimensions, grade: str, both_hands: bool = False) -> Spheres:
+    """With `both_hands` they cover the arm's mirror image too, as a door's mirror twin will meet it."""
     patch, shrink = GRADES[grade]
     frames = link_frames(dimensions, OWN_RAIL)
     origins = {frame.key: frame.origin for frame in frames}
     centres, radii = {}, {}
     for link, triangles in link_surfaces(dimensions).items():
-        centres[link], reach = _cover(_samples(triangles), patch)
+        points = _samples(triangles)
+        centres[link], reach = _cover(np.vstack([points, points * (1, -1, 1)]) if both_hands else points, patch)
         radii[link] = np.maximum(reach - shrink, 0.0)
     # Nothing of the tool is behind the door's face, so its spheres must not feel the wall there.
     door = origins["grip"][0] - origins["flange"][0]

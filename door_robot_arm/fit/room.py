@@ -13,7 +13,7 @@ from .placement import Placements
 from .proxies import Spheres
 from .site import Mover, Site
 
-ROOMY = 0.4  # of the size: more room than this is worth nothing
+ROOMY = 0.3  # of the size: more room than this is worth nothing
 CELL = 0.12  # of the size
 GUIDE_HEIGHT, GUIDE_SIDE = 0.2, 0.08  # the rack, strips and stops, past the rail's face and flanks
 RAIL_SPHERES = 21
@@ -45,8 +45,11 @@ def cloud(placements: Placements, pose: Pose, spheres: Spheres, own_rail: bool) 
         tube[..., 0] = (placements.length / size)[:, None, None] * np.linspace(-0.5, 0.5, RAIL_SPHERES)
         below = (placements.lift / size - OWN_RAIL_HEIGHT)[:, None, None]  # how much taller than usual its posts are
         tube[..., 2] = -OWN_RAIL.shows / 3 - below * np.resize((0, 0.5, 0, 1), RAIL_SPHERES)
-        local = np.concatenate([local, tube], axis=2)
-        radii, links = np.append(radii, [RAIL_RADIUS] * RAIL_SPHERES), np.append(links, ["rail"] * RAIL_SPHERES)
+        feet = tube[:, :, ::2].copy()
+        feet[..., 2] = -(placements.lift / size)[:, None, None]
+        local = np.concatenate([local, tube, feet], axis=2)
+        radii = np.concatenate([radii, [RAIL_RADIUS] * RAIL_SPHERES, [FOOT_HALF_WIDTH] * feet.shape[2]])
+        links = np.concatenate([links, ["rail"] * RAIL_SPHERES, ["foot"] * feet.shape[2]])
     centres = transform(placements.root[:, None], local * size[:, None, None, None])
     return Cloud(centres, size[:, None, None] * radii, size, links, local)
 
@@ -54,7 +57,7 @@ def cloud(placements: Placements, pose: Pose, spheres: Spheres, own_rail: bool) 
 def obstructions(site: Site, arm: Cloud, on_rail: bool) -> Iterator[tuple[Mover | None, Cloud]]:
     """Each thing to keep clear of, with the spheres that must; None stands for all that is still."""
     if site.still_field:
-        yield None, arm.without("carriage") if on_rail else arm  # the carriage's own way is cut out exactly
+        yield None, arm.without("carriage" if on_rail else "foot")  # their room is cut out exactly
     yield site.door_mover, arm.without("flange")
     for mover in site.movers:
         yield mover, arm
@@ -92,7 +95,7 @@ def _keep_clear(least: Array, mover: Mover, arm: Cloud, times: Array, rows: Arra
 def mount_gaps(placements: Placements, arm: Cloud, mounts: Sequence[Mount]) -> Array:
     """(N, K): the room between the arm and what it brings along: its guides, its rail and the ground plane."""
     size = placements.size
-    swinging = arm.without("carriage", "turret", "rail")
+    swinging = arm.without("carriage", "turret", "rail", "foot")
     widths = np.array([mount.half[1] if isinstance(mount, RailFace) else 0 for mount in mounts])[placements.mount]
     half_width = np.where(widths, widths / size, FOOT_HALF_WIDTH) + GUIDE_SIDE
     high = np.column_stack([placements.length / size / 2, half_width, np.full(len(size), GUIDE_HEIGHT)])[:, None, None]

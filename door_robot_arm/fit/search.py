@@ -48,6 +48,7 @@ class Search:
     task: Task
     mounts: Sequence[Mount]
     shares_rail: bool = False
+    has_twin: bool = False  # a like door follows, so the first round looks for a place whose mirror image works too
 
     def __post_init__(self) -> None:
         self.candidates = Candidates(self.task, self.mounts)
@@ -76,7 +77,7 @@ class Search:
             shifts = (placements.root - barred.root)[:, :3, 3], (placements.grip - barred.grip)[:, :3, 3]
             flaws += np.maximum(0.15 - sum(map(lengths, shifts)) / barred.size, 0)[:, None]
         flaws[~can_follow] += 1  # worse than most collisions, so that an arm is never bent out of their way
-        shape = spheres(self.task.dimensions, trial.grade)
+        shape = spheres(self.task.dimensions, trial.grade, self.has_twin and not self._round)
         rows = np.flatnonzero(can_follow & (cost < to_beat))
         for some in np.array_split(rows, len(rows) * len(trial.times) * len(shape.radii) // POINTS_AT_ONCE + 1):
             if len(some):
@@ -89,7 +90,7 @@ class Search:
                 spare = (np.minimum(gaps, room.mount_gaps(batch, arm, self.mounts)) - margin[:, None]) / size
                 spare -= self._extra
                 flaws[some] += np.maximum(-spare, 0) + np.minimum(room.overhang(site, batch, self.mounts), 0.5)[:, None]
-                cost[some] += 2.5 * np.clip(1 - spare.min(axis=1) / room.ROOMY, 0, 1) ** 2
+                cost[some] += 2 * np.clip(1 - spare.min(axis=1) / room.ROOMY, 0, 1) ** 2
                 cost[some] += 3 * np.minimum(room.trespass(site, batch, arm), 2)
         flaw = flaws.max(axis=1) + flaws.mean(axis=1)
         return Scores(np.minimum(cost, FLAWED - 1) + FLAWED * (flaw + (flaw > 0)), flaws, can_follow)

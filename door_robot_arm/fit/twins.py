@@ -17,6 +17,10 @@ MIRROR = np.diag([1.0, -1.0, 1.0, 1.0])  # in the root's and the grip's own axes
 TOLERANCE = 2e-3  # of the door's span
 
 
+def are_alike(one: Site, other: Site) -> bool:
+    return bool(np.abs(one.box[1] - other.box[1]).max() < TOLERANCE * one.span)
+
+
 def twin_plan(search: Search, model_site: Site, model: Plan) -> Plan | None:
     if model.size not in search.candidates.sizes:
         return None
@@ -37,7 +41,7 @@ def twin_plan(search: Search, model_site: Site, model: Plan) -> Plan | None:
 
 def _mappings(one: Site, other: Site) -> Iterator[Array]:
     """The rigid or mirroring maps that take one door, at both ends of its stroke, onto the other. Upright first."""
-    if np.abs(one.box[1] - other.box[1]).max() > TOLERANCE * one.span:
+    if not are_alike(one, other):
         return
     for z, x, y in product((1.0, -1.0), repeat=3):
         flip = np.diag([x, y, z, 1.0])
