@@ -183,14 +183,14 @@ def test_a_lamp_that_the_user_fixed_to_a_link_is_no_obstacle_to_it(arm):
 
 
 def test_a_link_or_a_cable_that_cuts_the_arm_itself_is_caught(arm):
-    parts = arm.keyed()
+    parts, size = arm.keyed(), arm.record["size"]
     go(1)
-    pairs = [(parts["rod"], parts["lower_arm"]), (parts["cable_bundle"], parts["carriage"])]
-    parts["rod"].data.vertices[0].co = parts["rod"].matrix_world.inverted() @ parts["elbow"].matrix_world.translation
-    parts["rod"].data.vertices[0].co.y += arm.record["size"]
-    parts["cable_bundle"].data.transform(Matrix.Translation((0, 0, -0.02 * arm.record["size"])))
-    parts["cable_bundle"].data.update()
-    assert all(tree(a).overlap(tree(b)) for a, b in pairs)
+    pairs = [(parts["rod"], parts["lower_arm"]), (parts["cable_bundle"], parts["turret"])]
+    into_arm = parts["rod"].matrix_world.inverted() @ parts["lower_arm"].matrix_world.translation
+    for key, shift in (("rod", into_arm + Vector((0, 0.25 * size, 0))), ("cable_bundle", (0.2 * size, 0, 0.15 * size))):
+        parts[key].data.transform(Matrix.Translation(shift))
+        parts[key].data.update()
+    assert [bool(tree(a).overlap(tree(b))) for a, b in pairs] == [True, True]
     crossing = {frozenset(error.objects) for error in found(check(arm), "clearance") if error.distance == 0}
     assert {frozenset((a.name, b.name)) for a, b in pairs} <= crossing
 

@@ -91,7 +91,7 @@ def _figures(verdict: Verdict) -> Iterator[tuple[str, str, str]]:
         yield "Grip error", f"{grip.slip * 1000:.3f} mm", f"and {grip.turn:.4f}°"
     if verdict.rail_margins:
         tight, roomy = sorted(max(margin, 0) for margin in verdict.rail_margins)
-        yield "Travel to spare", length(tight), f"{length(roomy)} at the far end"
+        yield "Travel to spare", length(tight), f"{length(roomy)} at the other end"
     broken = any(finding.topic == "drivers" for finding in verdict.findings)
     yield "Drivers", str(verdict.drivers), "some are broken" if broken else "all simple and valid"
     (version, count), *others = verdict.triangles.items()
@@ -114,6 +114,9 @@ def _clearances(verdict: Verdict) -> Iterator[Markup]:
         for c in verdict.clearances
     )
     yield _table(("Against", "Least", "When", "Between"), rows)
+    yield _tag(
+        "p", "Designed contacts are left out. A line that runs flat along the top is at least that far.", kind="aside"
+    )
 
 
 def _joints(verdict: Verdict) -> Iterator[Markup]:

@@ -15,7 +15,7 @@ from .paths import Paths, along_arc, arc_bulge, moved, turn_between
 from .triangles import dot, gap, norm, offset_from, passes_through, unit
 
 NODE, OTHER, PATH, FIRST, LAST = range(5)
-BATCH = 6000  # cases at a time: they stay in the processor's cache, and a crossing is reached before the work spreads
+BATCH = 10_000  # cases at a time: they stay in the processor's cache, and a crossing is reached before the work spreads
 TOUCH = 0.5  # of the precision: any closer counts as crossing
 HALVINGS = 20  # of the time between two samples
 

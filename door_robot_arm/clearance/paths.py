@@ -11,7 +11,7 @@ import numpy as np
 
 from ..kinematics.frames import Array
 from .solids import Piece, twins
-from .triangles import TINY, cross, dot, norm, offset_from, unit
+from .triangles import NEXT, TINY, cross, dot, norm, unit
 
 
 class Course(NamedTuple):
@@ -96,9 +96,11 @@ def hinge_radii(fixed: Piece, turning: Piece, poses: Array, precision: float) ->
 
     No turn changes those, so they prove a running gap clear over the whole motion at once.
     """
+    if fixed.bends or turning.bends:
+        return None
     axes, angles = turn_between(poses[..., :1], poses)
     widest = np.abs(np.sin(angles)).argmax()
-    if fixed.bends or turning.bends or np.abs(np.sin(angles[widest])) < 0.01:
+    if np.abs(np.sin(angles[widest])) < 0.01:
         return None
     axis = poses[:, :3, 0].T @ axes[:, widest]
     change = poses[..., widest] - poses[..., 0]
@@ -113,6 +115,13 @@ def hinge_radii(fixed: Piece, turning: Piece, poses: Array, precision: float) ->
 
 
 def _radii(piece: Piece, pivot: Array, axis: Array) -> Array:
-    flat = (np.eye(3) - np.outer(axis, axis)) @ (piece.points[:, 0] - pivot[:, None])
-    corners = flat.take(piece.triangles.T, axis=1)
-    return np.array([norm(offset_from(corners, np.full((3, 1), TINY))), norm(corners).max(axis=0)])
+    across = unit(cross(axis, np.eye(3)[np.abs(axis).argmin()]))
+    flat = (np.array([across, cross(axis, across)]) @ (piece.points[:, 0] - pivot[:, None])).astype(np.float32)
+    x, y = flat.take(piece.triangles.T, axis=1)
+    dx, dy = x[NEXT] - x, y[NEXT] - y
+    share = np.clip(-(x * dx + y * dy) / (dx * dx + dy * dy + TINY), 0, 1)
+    sides = x * dy - y * dx
+    pierced = (sides > 0).all(axis=0) | (sides < 0).all(axis=0)
+    return np.sqrt(
+        [((x + share * dx) ** 2 + (y + share * dy) ** 2).min(axis=0) * ~pierced, (x * x + y * y).max(axis=0)]
+    )
