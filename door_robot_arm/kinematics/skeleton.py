@@ -31,7 +31,7 @@ _LIMITS_IN_DEGREES = {
     "elbow": (-62, 50),
     "crank": (-58, 130),
     "roll": (-130, 130),
-    "pitch": (-112, 112),
+    "pitch": (-118, 118),
     "spin": (-178, 178),
 }
 LIMITS = {joint: (radians(low), radians(high)) for joint, (low, high) in _LIMITS_IN_DEGREES.items()}

@@ -24,6 +24,10 @@ class Detail:
         """For a curve that needs `finest` steps at the highest detail."""
         return max(least, round(finest * sqrt(FINEST.tolerance / self.tolerance)))
 
+    def finer(self) -> "Detail":
+        """For the few outlines that are seen from closest, against the background."""
+        return Detail(self.tolerance / 2.2, self.smallest)
+
     def shows(self, size: float) -> bool:
         return size >= self.smallest
 

@@ -32,7 +32,7 @@ ROLLERS = [f"roller_{number}" for number in (1, 2, 3, 4)]
 # Parts that run close together by design. Every two of a row are neighbours.
 CLOSE = (
     ("guide", "carriage", "pinion", *ROLLERS),
-    ("carriage", "turret"),
+    ("carriage", "turret", "crank", "rod"),
     ("turret", "lower_arm", "crank", "rod", "shoulder_pulley", "motor_pulley"),
     ("lower_arm", "elbow", "rod"),
     ("lower_arm", "elbow", "forearm"),

@@ -9,7 +9,7 @@ from ..mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, STEEL, Finish, Mesh, j
 from ..mesh.detail import Detail
 from ..mesh.faces import UNCUT, Cut, face
 from ..mesh.loft import loft
-from ..mesh.outlines import polygon, rectangle, slot, spaced
+from ..mesh.outlines import circle, polygon, rectangle, slot, spaced
 from ..mesh.sheets import marking
 from ..mesh.solids import Step, boss, flutes, inlay, lathe, pocket, stud
 from ..mesh.vectors import lifted
@@ -19,11 +19,11 @@ def _head(detail: Detail, radius: float, start: tuple[float, float], foot: float
     """A socket head from a first ring (radius, z). Lengths are in radii. Also gives that ring."""
     fine = detail.tolerance < 0.001
     spokes = spaced(12 if fine else 6, radius)
-    socket = spokes * (np.tile([0.54, 0.48], 6) if fine else 0.5)
+    socket = spokes * (np.tile([0.5, 0.445], 6) if fine else 0.5)
     rings = [(spokes * start[0], start[1], BLACK)] if start != (1, foot) else []
     rings += [(spokes, foot, STEEL)]
     rings += [(spokes * 0.99, top - 0.16, STEEL)] if fine and detail.sides(radius) > 8 else []
-    rings += [(spokes * 0.84, top, STEEL), (socket, top, BLACK)]
+    rings += [(spokes * 0.86, top, STEEL), (socket, top, BLACK)]
     rings += [(socket * 0.9, top - 0.5, BLACK)] if fine else []
     flat, heights, finishes = zip(*rings, strict=True)
     wall = loft(lifted(np.stack(flat), radius * np.array(heights)[:, None]), finishes[:-1])
@@ -76,7 +76,7 @@ def pin(detail: Detail, radius: float) -> Mesh:
 @lru_cache(128)
 def vent(detail: Detail, length: float, width: float, depth: float, wall: Finish = BLACK) -> Cut:
     """A round-ended slot along X, with a black floor."""
-    if not detail.shows(width):
+    if not detail.shows(1.25 * width):
         return UNCUT
     lip = min(0.002, width / 6)
     profile = (wall, (0, 0, lip), BLACK, (-lip / 4, -depth))
@@ -108,7 +108,7 @@ def triangle(detail: Detail, size: float) -> Mesh:
 
 
 def dot(detail: Detail, radius: float) -> Mesh:
-    return marking(spaced(detail.sides(radius), radius), ACCENT).named("dot") if detail.shows(2 * radius) else NOTHING
+    return marking(circle(detail.finer().finer(), radius), ACCENT).named("dot") if detail.shows(2 * radius) else NOTHING
 
 
 @lru_cache(32)
@@ -129,7 +129,7 @@ def motor(detail: Detail, radius: float, length: float) -> Mesh:
 def motor_cap(detail: Detail, radius: float, height: float) -> Mesh:
     """The end of a drive on a joint's axis, with an orange ring round its face."""
     r, h = radius, height
-    screws = screw(detail, 0.011).around(8, 0.53 * r, 0.5)
+    screws = screw(detail, 0.012).around(6, 0.53 * r, 0.5)
     can = lathe(
         detail,
         *(GUNMETAL, (r, 0), (r, 0.2 * h, 0.004), BLACK, (0.9 * r, 0.2 * h), (0.9 * r, 0.66 * h)),

@@ -17,7 +17,7 @@ from .fittings import bolt, screw, sunk_screw
 from .layout import Plan
 from .wrist import FORK_LENGTH, FORK_NECK, fork, wrist_scale
 
-COLLAR = 0.12
+COLLAR = 0.105
 SHELL = 0.012  # the panels' thickness
 
 
@@ -34,7 +34,7 @@ def _collar(plan: Plan) -> Mesh:
     return lathe(
         d,
         *(GUNMETAL, (r - 0.03, 0), (r + 0.002, 0, 0.004), (r + 0.002, 0.04, 0.004), screws, (r - 0.036, 0.04)),
-        *(BLACK, (r - 0.04, 0.05), (r - 0.04, COLLAR - 0.035), (r - 0.03, COLLAR - 0.02), (r - 0.03, COLLAR)),
+        *(BLACK, (r - 0.04, 0.05), (r - 0.04, COLLAR)),
     ).named("bearing collar")
 
 
@@ -43,8 +43,8 @@ def _shell(plan: Plan, end: float, neck: float) -> Mesh:
     d, root = plan.detail, plan.dimensions.forearm_root / 2
     start, stop = COLLAR - 0.025, end - 0.05
     span, girth = stop - start, (root + neck) / 2
-    knots = start + span * np.array([0, 0.05, 0.16, 0.62, 1])
-    radii = np.array([root - 0.018, root - 0.008, root - 0.009, 0.56 * neck + 0.44 * root, neck + 0.008])
+    knots = start + span * np.array([0, 0.025, 0.08, 0.62, 1])
+    radii = np.array([root - 0.026, root - 0.009, root - 0.004, 0.56 * neck + 0.44 * root, neck + 0.008])
 
     def radius(heights: Array) -> Array:
         return smooth(knots, radii[:, None], heights)[:, 0]
@@ -57,11 +57,11 @@ def _shell(plan: Plan, end: float, neck: float) -> Mesh:
         return np.stack([x * (1 - opening / (pi / 2 * girth)), y, z], 1)
 
     across = np.linspace(-pi / 2, pi / 2, d.sides(root) // 2 + 1) * girth
-    rear = np.array([0, 0.025, 0.05, 0.08, 0.1, 0.12, 0.14, 0.22, 0.32, 0.43, 0.54, 0.565, 0.595, 0.62, 0.7])
-    rows = (rear if d.shows(0.03) else rear[[0, 3, 6, 10, 13, 14]], np.linspace(0.7 + 0.005 / span, 1, d.count(3) + 1))
+    rear = np.array([0, 0.025, 0.05, 0.08, 0.1, 0.12, 0.14, 0.26, 0.4, 0.54, 0.565, 0.595, 0.62, 0.7])
+    rows = (rear if d.shows(0.03) else rear[[0, 3, 6, 9, 12, 13]], np.linspace(0.7 + 0.005 / span, 1, d.count(3) + 1))
     panels = join(*(tile(d, across, start + span * shares, PAINT, SHELL, 0.004) for shares in rows)).warped(parted)
     side = join(panels.named("forearm shell").moved(pi / 2 * girth), _trim(d, start, span, girth))
-    heights = start + span * np.linspace(0, 1, d.count(7, 2) + 1)
+    heights = start + span * np.array([0, 0.08, 0.26, 0.44, 0.62, 1])
     core = lathe(d, BLACK, *zip(radius(heights) - SHELL, heights, strict=True), sides=d.sides(root) // 4 * 2 + 4)
     cuff = lathe(
         d,

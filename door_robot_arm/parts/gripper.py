@@ -14,7 +14,7 @@ from ..kinematics.skeleton import flange_start
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.outlines import belt, circle, divided, polygon, rectangle, rounded
 from ..mesh.sheets import wrapped
-from ..mesh.solids import band, boss, lathe, plate, pocket, ribs, slab
+from ..mesh.solids import boss, lathe, plate, pocket, ribs, slab
 from .fittings import cover, pin, screw, vent
 from .layout import Plan
 from .wrist import FLANGE_THICKNESS, wrist_scale
@@ -86,6 +86,12 @@ def _wheel(centre: complex, radius: float) -> tuple[float, float, float]:
     return centre.real, centre.imag, radius
 
 
+def _shaft(plan: Plan, centre: complex) -> Mesh:
+    """The side links' pin, where it shows between two ears."""
+    inner = _ears(plan)
+    return lathe(plan.detail, STEEL, (0.01, -inner), (0.01, inner)).moved(centre.real, centre.imag)
+
+
 def hub(plan: Plan) -> Mesh:
     d, r, inner = plan.detail, HUB_RADIUS, _ears(plan)
     body = lathe(
@@ -108,7 +114,7 @@ def hub(plan: Plan) -> Mesh:
             screw(d, 0.008).around(6, 0.075, 0.5),
             (0.054, -0.245),
         ),
-        *(STEEL, (0.05, -0.236, 0.002), (0.03, -0.236), (0.02, -0.207, 0.004), (0, -0.207)),
+        *(STEEL, (0.05, -0.236, 0.002), (0.03, -0.236), (0.014, -0.187, 0.004), (0, -0.187)),
     )
     slots = vent(d, 0.05, 0.009, 0.006, PAINT).at(np.arange(-1, 2) * 0.02, np.pi / 2)
     panel = cover(d, divided(rectangle(d, 0.084, 0.08, 0.014), 0.05 / d.count(3)), PAINT, 0.009, slots)
@@ -116,7 +122,7 @@ def hub(plan: Plan) -> Mesh:
     outline = belt(d, _wheel(ROOT + LINK, 0.025), (-0.385, 0.085, 0.016), (-0.285, 0.095, 0.016), _wheel(ROOT, 0.031))
     ear = slab(d, outline, GUNMETAL, (0, inner, 0.002), (0, inner + EAR, 0.004))
     lug = join(ear, pin(d, 0.017).moved(ROOT.real, ROOT.imag, inner + EAR)).paired(2)
-    lugs = lug.at((0, 0, 0), Y, Z).around(FINGERS)
+    lugs = join(lug, _shaft(plan, ROOT + LINK)).at((0, 0, 0), Y, Z).around(FINGERS)
     return facing_door(plan, join(coupling(plan, -0.42, 0.074), body, panels, lugs)).named("hub")
 
 
@@ -152,18 +158,12 @@ def finger_tip(plan: Plan) -> Mesh:
         GUNMETAL,
         (0, inner, 0.002),
         (0, inner + EAR, 0.004),
-        screw(d, 0.008).at([-0.098 + 0.114j, -0.118 + 0.155j]),
+        screw(d, 0.009).at(-0.106 + 0.135j),
     )
     ears = join(ear, pin(d, 0.017).moved(KNUCKLE.real, KNUCKLE.imag, inner + EAR)).paired(2)
-    filler = rounded(
-        d,
-        (back + 0.004, heel),
-        (front - 0.004, heel),
-        (front, 0.134, 0.026),
-        (-0.118, 0.194, 0.006),
-        (back + 0.002, 0.15, 0.01),
-    )
-    block = band(d, filler, PAINT, (0, -inner), (0, inner))
+    nose = ((back + 0.004, heel), (front + 0.003, heel), (front + 0.008, 0.136, 0.034))
+    shin = rounded(d, *nose, (-0.132, 0.221, 0.004), (-0.141, 0.214), (back + 0.002, 0.15, 0.01))
+    guard = slab(d, shin, PAINT, (0, -inner - 0.003), (0, inner + 0.003))
     places = np.linspace(back, front, 6)
     pitch = places[1] - places[0]
     rib = ((0.05, 0.006), (0.25, 0), (0.75, 0), (0.95, 0.006))
@@ -174,7 +174,7 @@ def finger_tip(plan: Plan) -> Mesh:
     )
     sole = rounded(d, *teeth, (front, heel + 0.001), (back, heel + 0.001))
     pad = slab(d, sole, RUBBER, (0, -inner - EAR + 0.002), (0, inner + EAR - 0.002)).named("ribbed pad")
-    return _placed(plan, join(ears, block, pad), KNUCKLE).named("finger")
+    return _placed(plan, join(ears, guard, _shaft(plan, lobe), pad), KNUCKLE).named("finger")
 
 
 def finger_link(plan: Plan) -> Mesh:
@@ -193,7 +193,7 @@ def keyed_boss(plan: Plan, rest: float) -> Mesh:
     d, scale = plan.detail, tool_scale(plan.dimensions)
     low, high = -PAD_ENDS[1] - 0.001, -PAD_ENDS[0] + 0.001
     outline = polygon(d, 3, PAD - rest / scale, 0.04)
-    socket = pocket(d, circle(d, 0.032), STEEL, (0, 0, 0.003), BLACK, (-0.01, -0.025))
+    socket = pocket(d, circle(d, 0.04), STEEL, (0, 0, 0.003), BLACK, (-0.01, -0.025))
     key = boss(
         d,
         outline,

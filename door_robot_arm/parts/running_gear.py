@@ -78,5 +78,5 @@ def pinion(plan: Plan) -> Mesh:
     d, r = plan.detail, PITCH_RADIUS
     flank = ((r - ADDENDUM - 0.003, 0.29), (r, 0.21), (r + ADDENDUM, 0.07))
     outline = toothed(PINION_TEETH, *(flank if d.shows(0.01) else flank[::2])) * -1j
-    gear = slab(d, outline, STEEL, (0, -PINION_HALF), (0, PINION_HALF, 0.002), screw(d, 0.008).around(4, 0.038))
+    gear = slab(d, outline, STEEL, (0, -PINION_HALF), (0, PINION_HALF, 0.002))
     return gear.on_right(0).named("pinion")

@@ -55,7 +55,7 @@ def _rear_motor(plan: Plan) -> Mesh:
     end = LINK_PLANE - BELT_HALF - FLANGE - 2 * plan.gap
     snout = lathe(
         d,
-        *(GUNMETAL, (0.112, 0.27), (0.112, 0.292, 0.004), screw(d, 0.009).around(6, 0.093), (0.074, 0.292)),
+        *(GUNMETAL, (0.112, 0.27), (0.112, 0.292, 0.004), screw(d, 0.01).around(4, 0.093, 0.5), (0.074, 0.292)),
         *((0.058, end - 0.03), BLACK, (0.066, end - 0.03), (0.066, end, 0.003), (0, end)),
     )
     can = motor(d, 0.125, 0.45).mirrored(2).moved(z=0.07)
