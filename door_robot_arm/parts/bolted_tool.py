@@ -9,6 +9,7 @@ from ..mesh.solids import boss, lathe, opening, plate, slab
 from .fittings import bolt, screw, triangle
 from .gripper import coupling, facing_door, tool_scale
 from .layout import Plan
+from .seating import fixture_base
 
 PAD_HEIGHT = 0.1
 PLATE_SIDE, PLATE_THICKNESS = 0.38, 0.034
@@ -64,7 +65,7 @@ def door_pad(plan: Plan, rest: float) -> Mesh:
     d, scale = plan.detail, tool_scale(plan.dimensions)
     top = PAD_HEIGHT - rest / scale
     places = np.outer(spaced(4, 1), [0.238 + 0.07j, 0.238 - 0.07j]).ravel()
-    base = lathe(d, GUNMETAL, (0.29, 0), (0.29, 0.036, 0.007), screw(d, 0.014).at(places), (0, 0.036))
+    base = fixture_base(d.finer(), 0.29, screw(d, 0.014).at(places))
     pad = boss(
         d,
         rectangle(d, PLATE_SIDE, PLATE_SIDE, 0.07),
@@ -77,4 +78,4 @@ def door_pad(plan: Plan, rest: float) -> Mesh:
         (0.004, top - 0.016),
         (0.004, top, 0.003),
     )
-    return join(base.named("fixture base"), pad.named("pad")).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)
+    return join(base, pad.named("pad")).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)

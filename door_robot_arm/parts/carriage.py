@@ -74,7 +74,7 @@ def slewing_ring(d: Detail, gap: float) -> Mesh:
         d,
         *(GUNMETAL, (0.34, DECK - 0.001), (0.46, DECK - 0.001), (0.46, first, 0.005), bolts, (0.412, first)),
         *((0.412, second, 0.005), STEEL, (0.396, second), (0.396, second + 0.006), BLACK, (0.378, second + 0.006)),
-        *((0.378, top - 0.004), (0.392, top - 0.004), (0.392, top)),
+        *((0.378, top - 0.004), (0.392, top - 0.004), (0.392, top), (0, top)),
     )
     teeth = flutes(d, GUNMETAL, 72, 0.378, 0.39, second + 0.006, top - 0.004)
 

@@ -92,6 +92,7 @@ def _lever(plan: Plan) -> Mesh:
         d,
         *(
             GUNMETAL,
+            (0, start),
             (r, start),
             (r, start + 0.026, 0.004),
             screw(d, 0.01).around(6, r - 0.022, 0.5),

@@ -53,7 +53,7 @@ def sunk_screw(detail: Detail, radius: float = 0.011) -> Mesh:
     """A screw in a dark seat, for a curved surface that no counterbore can be cut in."""
     if not detail.shows(2 * radius):
         return NOTHING
-    head, rim = _head(detail, radius, (1.5, -0.15), 0.2, 0.55)
+    head, rim = _head(detail, radius, (1.5, -0.15), 0.25, 0.68)
     return stud(head, len(rim))
 
 

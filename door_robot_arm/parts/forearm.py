@@ -33,7 +33,7 @@ def _collar(plan: Plan) -> Mesh:
     screws = screw(d, 0.009).around(10, r - 0.018, 0.5)
     return lathe(
         d,
-        *(GUNMETAL, (r - 0.03, 0), (r + 0.002, 0, 0.004), (r + 0.002, 0.04, 0.004), screws, (r - 0.036, 0.04)),
+        *(GUNMETAL, (0, 0), (r + 0.002, 0, 0.004), (r + 0.002, 0.04, 0.004), screws, (r - 0.036, 0.04)),
         *(BLACK, (r - 0.04, 0.05), (r - 0.04, COLLAR)),
     ).named("bearing collar")
 

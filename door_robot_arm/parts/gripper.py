@@ -17,6 +17,7 @@ from ..mesh.sheets import wrapped
 from ..mesh.solids import boss, lathe, plate, pocket, ribs, slab
 from .fittings import cover, pin, screw, vent
 from .layout import Plan
+from .seating import BASE_HEIGHT, fixture_base
 from .wrist import FLANGE_THICKNESS, wrist_scale
 
 FINGERS = 3
@@ -208,9 +209,6 @@ def keyed_boss(plan: Plan, rest: float) -> Mesh:
         ),
         *(ACCENT, (0.014, high + 0.03), STEEL, (0.014, high + 0.042), (0.004, high + 0.052), socket),
     )
-    base = lathe(
-        d,
-        *(GUNMETAL, (0.21, 0), (0.21, 0.036, 0.007), screw(d, 0.014).around(6, 0.176, 0.5), (0.146, 0.036)),
-        *(BLACK, (0.142, 0.042, 0.003), (0, 0.042)),
-    )
-    return join(key.named("keyed boss"), base.named("fixture base")).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)
+    base = fixture_base(d.finer(), 0.21, screw(d, 0.014).around(6, 0.176, 0.5))
+    plinth = lathe(d, BLACK, (0.146, BASE_HEIGHT), (0.142, 0.042, 0.003), (0, 0.042))
+    return join(key.named("keyed boss"), base, plinth).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)

@@ -93,7 +93,7 @@ def _drum(plan: Plan) -> Mesh:
     core = lathe(d, BLACK, (r - 0.018, -0.18), (r - 0.018, 0.18), sides=d.sides(r) // 4 * 2)
     rim = lathe(d, STEEL, (r - 0.004, 0.166), (r + 0.01, 0.166, 0.003), (r + 0.01, LINER))
     collar = lathe(
-        d, PAINT, (r - 0.02, 0.034), (r + 0.014, 0.036, 0.003), (r + 0.014, 0.054, 0.005), (r - 0.004, 0.054)
+        d, PAINT, (r - 0.02, 0.036), (r + 0.014, 0.036, 0.003), (r + 0.014, 0.054, 0.005), (r - 0.004, 0.054)
     )
     strip = flutes(d, BLACK, 64, r - 0.002, r + 0.012, -0.036, 0.036).named("ribbed strip")
     return join(join(bands, rim, collar).paired(2), core, strip).on_left(0).named("shoulder drum")

@@ -29,7 +29,8 @@ def lever(detail: Detail, finish: Finish) -> Mesh:
 
 def crank(plan: Plan) -> Mesh:
     d = plan.detail
-    hub = lathe(d, STEEL, (0.18, CHEEK_OUTER + BEARING + plan.gap - LINK_PLANE), (0.18, -LINK_HALF))
+    back = CHEEK_OUTER + BEARING + plan.gap - LINK_PLANE
+    hub = lathe(d, STEEL, (0, back), (0.18, back), (0.18, -LINK_HALF))
     cap = motor_cap(d, 0.195, 0.115).moved(z=LINK_HALF - 0.002)
     return join(lever(d, GUNMETAL), hub, cap).on_right(LINK_PLANE).named("crank")
 

@@ -1,15 +1,25 @@
-"""Fits a fixture's back to its door."""
+"""The base that both fixtures stand on, and how its back is fitted to a door."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..kinematics.frames import Array
-from ..mesh.data import Mesh
+from ..mesh.data import GUNMETAL, Mesh
+from ..mesh.detail import Detail
+from ..mesh.faces import Cut
+from ..mesh.solids import lathe
 from ..mesh.vectors import following
 from .model import Seat
 
+BASE_HEIGHT = 0.036
 SAMPLES = 8  # of the door, along each edge of the rim
+
+
+def fixture_base(detail: Detail, radius: float, screws: Cut) -> Mesh:
+    """From the door up. Its back is hollow, so that only the rim has to follow the door."""
+    back = ((0, 0.024), (radius - 0.012, 0.024), (radius, 0))
+    return lathe(detail, GUNMETAL, *back, (radius, BASE_HEIGHT, 0.007), screws, (0, BASE_HEIGHT)).named("fixture base")
 
 
 def seated(fixture: Mesh, seat: Seat | None, gap: float) -> Mesh:

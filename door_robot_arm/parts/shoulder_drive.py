@@ -86,6 +86,7 @@ def shoulder_pulley(plan: Plan) -> Mesh:
     d, web = plan.detail, BELT_HALF + plan.gap - 0.006
     holes = vent(d, 0.075, 0.024, 0.03, GUNMETAL).at(0, np.pi / 2).around(10, 0.226)
     wheel = _pulley(plan, LARGE_PULLEY, 0.17, (LARGE_PULLEY - 0.018, web), holes, (0.18, web))
-    hub = lathe(d, GUNMETAL, (0.19, CHEEK_OUTER + BEARING + plan.gap - LINK_PLANE), (0.19, -BELT_HALF))
+    back = CHEEK_OUTER + BEARING + plan.gap - LINK_PLANE
+    hub = lathe(d, GUNMETAL, (0, back), (0.19, back), (0.19, -BELT_HALF))
     cap = motor_cap(d, 0.195, 0.115).moved(z=web - 0.002)
     return join(join(wheel, hub).named("large pulley"), cap).on_left(LINK_PLANE)

@@ -40,7 +40,7 @@ def _body(plan: Plan) -> Mesh:
         x, _, z = points.T
         return points - np.outer(DECK_SLOPE * x * np.clip((z - 0.045) / (deck - 0.045), 0, None), Z)
 
-    foot = lathe(d, GUNMETAL, (0.38, 0), (r + 0.012, 0, 0.004), (r + 0.012, 0.022, 0.004), BLACK, (r - 0.01, 0.022))
+    foot = lathe(d, GUNMETAL, (0, 0), (r + 0.012, 0, 0.004), (r + 0.012, 0.022, 0.004), BLACK, (r - 0.01, 0.022))
     drum = lathe(d, PAINT, (r - 0.006, 0.021), (r, 0.028), (r, 0.045), (r, deck, 0.06), (0, deck))
     front = deck - DECK_SLOPE * r
     marks = [triangle(d, 0.03).turned(Z, np.pi / 2).moved(y=0.052)] if front > 0.12 else []
