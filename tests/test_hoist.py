@@ -240,7 +240,7 @@ def test_the_ram_stays_in_its_barrel_and_the_latch_lets_go():
         pose = rest | {"latch": latch}
         bar = placed(model, pose)["head"][:3, 3] - (0, 0, 0.88)
         for key, x in (("jaw_outer", 0.03), ("jaw_inner", -0.03)):
-            assert bool(tree(model, parts[key], pose).ray_cast(bar + (x, 0.15, 0), (0, 0, -1), 0.05)[0]) == holds
+            assert bool(tree(model, parts[key], pose).ray_cast(np.add(bar, (x, 0.15, 0)), (0, 0, -1), 0.05)[0]) == holds
 
 
 def test_at_pool_the_tender_is_under_the_deck_and_inside_the_well():

@@ -64,10 +64,10 @@ class End(NamedTuple):
         return End(self.point + distance * np.array([np.sin(self.angle), 0, np.cos(self.angle)]), self.angle)
 
 
-def bend(key: str, start: End, end: End, joint: Frame, hub: float, slack: float, count: int) -> Span:
-    """Round a hinge that turns about Y: a springy chain of `count` bones that stays `hub` from the axis.
+def bend(key: str, start: End, end: End, joint: Frame, hub: float, slack: float, count: int, aside: float = 0) -> Span:
+    """Between ends in one plane, round a hinge about Y: a springy chain of `count` bones that stays `hub` from the axis.
 
-    Its length is `slack` times the longest way between the ends.
+    Its length is `slack` times the longest way between the ends, and its middle stands `aside` along Y.
     """
     assert joint.limits
     angles = np.append(np.linspace(*joint.limits, _POSES), 0)
@@ -86,7 +86,8 @@ def bend(key: str, start: End, end: End, joint: Frame, hub: float, slack: float,
 
     knots = first + step * np.append(0, np.exp(1j * headings[-1]).cumsum())
     corners = joint.origin + np.outer(knots.imag, X) + np.outer(knots.real, Z)
-    corners[:, 1] = np.interp(np.arange(count + 3), (1, count + 1), (start.point[1], end.point[1]))
+    corners[:, 1] = start.point[1]
+    corners[2:-2, 1] += aside * np.sin(np.linspace(0, pi, count + 1)[1:-1]) ** 0.7
     return _chain(key, joint, corners, angles, {Y: turns})
 
 
@@ -121,7 +122,7 @@ def _relaxed(headings: Array, first: complex, lasts: Array, step: float, hub: fl
 
 
 def wrap(key: str, start: Array, end: Array, joint: Frame, snug: float, count: int) -> Span:
-    """Along a shaft that rolls about X: a chain whose slack stands out in a bow, which the roll winds into a helix.
+    """Along a shaft that rolls about X: a chain whose slack rises in a bow, which the roll winds into a helix.
 
     Both ends lie on one side of the axis. At the joint's limits the helix has closed down to the radius `snug`.
     """
@@ -130,13 +131,14 @@ def wrap(key: str, start: Array, end: Array, joint: Frame, snug: float, count: i
     first, last = (complex(*(point - axis)[1:]) for point in (start, end))  # across the shaft, as y + iz
     angles = np.append(np.linspace(*joint.limits, _POSES), 0)
     share = np.linspace(0, 1, count + 1)
-    wound, lifted = share - 0.05 * np.sin(2 * pi * share) - 0.06 * np.sin(pi * share), np.sin(pi * share)
+    wound = share - 0.07 * np.sin(2 * pi * share) - 0.03 * np.sin(pi * share)  # each corner's share of the roll
+    lifted = np.sin(pi * share**0.8) ** 1.3  # and of the bow; both come gently to the ends
     tight = np.maximum(abs(last) + (abs(first) - abs(last)) * (1 - share) ** 2, snug * (lifted > 1e-6))
     lead = 0.8 * (end[0] - start[0]) / (count + 1.6)  # held at either end
     length = end[0] - start[0] - 2 * lead
 
     def across(bow: Array, angle: Array) -> Array:
-        return (tight + bow[..., None] * lifted) * np.exp(1j * (np.angle(first) + angle[..., None] * wound))
+        return (tight * first / abs(first) + 1j * bow[..., None] * lifted) * np.exp(1j * angle[..., None] * wound)
 
     def advances(corners: Array) -> Array:
         return np.sqrt(np.maximum(links**2 - np.abs(np.diff(corners)) ** 2, 0))
@@ -186,28 +188,25 @@ def _chain(key: str, joint: Frame, corners: Array, angles: Array, turns: Mapping
 class RollingLoop:
     """A U that lies round a turntable. One leg is laid on the base and one on the table, and the bend rolls between.
 
-    Azimuths are about Z, at rest. Both legs run clockwise from their ends to the bend.
+    At rest one end lies over the other, and both legs run clockwise from there to the bend.
     """
 
     radius: float
     low: float  # the height of the leg on the base
     high: float
-    start: float  # the azimuth of the end on the base
-    end: float
+    ends: float  # their azimuth
 
     def span(self, key: str, joint: Frame, count: int) -> Span:
         assert joint.parent and joint.limits
         radius, wheel = self.radius, (self.high - self.low) / 2
-        spare = 0.6 * wheel / radius  # the bend stops this short of either end
-        middle = min(self.start + joint.limits[0] / 2, self.end - joint.limits[1] / 2) - spare
-        to_bend = radius * (self.start - middle)
-        length = to_bend + pi * wheel + radius * (self.end - middle)
+        to_bend = radius * max(map(abs, joint.limits)) / 2 + 0.6 * wheel  # the bend stops short of either end
+        length = 2 * to_bend + pi * wheel
 
         def rolled(along: Value, angle: Value) -> tuple[Value, Value]:
             """A point of the cable rides on a wheel: where that stands, and how far it has turned."""
             past = angle * (radius / 2 / wheel) + (along - to_bend) / wheel
             turned = clamp(past, 0.0, pi)
-            return (turned + 2 * maximum(past - pi, 0.0)) * (wheel / radius) + (self.start - along / radius), turned
+            return (turned + 2 * maximum(past - pi, 0.0)) * (wheel / radius) + (self.ends - along / radius), turned
 
         def frames(number: int, along: float) -> tuple[Frame, Frame]:
             angle = joint.turn

@@ -48,9 +48,9 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
         return _placed(route, route.ends[end], lid, join(*meshes), -1 if end else 1)
 
     warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
-    on_deck = box(at.DECK - way.LOOP.low - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
+    on_deck = box(at.DECK - way.LOOP_LOW - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
     on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.04j, 0.066, -0.2)
-    on_cheek = box(-0.048, 0.048, 0.088 - 0.14j, 0.088, -0.088, -0.088 - 0.13j, -0.03 - 0.24j)
+    on_cheek = box(-0.048, 0.048, 0.088 - 0.16j, 0.088, -0.088, -0.088 - 0.11j, -0.04 - 0.2j, 0.04 - 0.2j)
     junction = box(-TO_PLATE, 0.048, -0.11 - 0.075j, -0.03 - 0.19j, 0.09 - 0.19j, 0.09, -0.11, mark=warning)
     on_forearm = box(-0.15, 0.034, -0.036 - 0.09j, 0.036 - 0.09j, 0.06 - 0.05j, 0.06, -0.06, -0.06 - 0.05j)
     side = unit((thin.spans[-1].line[0] - origins["wrist"]) * (0, 1, 1))

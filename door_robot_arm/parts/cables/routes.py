@@ -15,7 +15,7 @@ from .. import layout as at
 from .route import Route
 
 LAYER = -0.355  # the plane on the arm's right that is kept free for cables
-LOOP = RollingLoop(radius=0.535, low=at.DECK + 0.066, high=0.53, start=radians(206), end=radians(206))
+LOOP_LOW = at.DECK + 0.066  # the bundle on the carriage
 STRAND, BUNDLE, THICK, THIN = 0.021, 0.047, 0.027, 0.016  # radii
 THICK_APART, THIN_APART = 0.076, 0.056  # between the centres of a pair
 BUNDLE_GLAND, THICK_GLAND, THIN_GLAND, CLAMP = 0.11, 0.1, 0.07, 0.045  # the lengths that each holds
@@ -33,12 +33,14 @@ def routes(dimensions: Dimensions) -> Routes:
     shoulder, elbow = (np.add(joints[key].origin, (0, LAYER, 0)) for key in ("lower_arm", "elbow"))
     up, ahead = np.array(Z), np.array(X)
 
-    loop = LOOP.span("bundle", joints["turret"], 16)
-    low, high = (BUNDLE_GLAND * np.array([-np.sin(end), np.cos(end), 0]) for end in (LOOP.start, LOOP.end))
+    radius = max(0.535, 0.415 + 0.15 * dimensions.shoulder_drum)  # a larger drum lowers the motor's cradle
+    azimuth = radians(206)
+    loop = RollingLoop(radius, LOOP_LOW, 0.53, azimuth).span("bundle", joints["turret"], 16)
+    back = BUNDLE_GLAND * np.array([-np.sin(azimuth), np.cos(azimuth), 0])
     bundle = Route(
-        held("carriage", np.linspace(loop.line[0] + low, loop.line[0], 3)),
+        held("carriage", np.linspace(loop.line[0] + back, loop.line[0], 3)),
         loop,
-        held("turret", np.linspace(loop.line[-1], loop.line[-1] + high, 3)),
+        held("turret", np.linspace(loop.line[-1], loop.line[-1] + back, 3)),
         across={0: Z},
     )
 
@@ -47,9 +49,10 @@ def routes(dimensions: Dimensions) -> Routes:
     box = End(shoulder + up * (dimensions.lower_arm - 0.5), 0)
     clamp = End(shoulder + up * 0.69 + ahead * 0.14, radians(-86))
     run = End(clamp.point + up * 0.125 - ahead * 0.14, 0)
+    swing = np.interp(dimensions.lower_arm, (1.6, 2.1), (0.24, 0.1))  # clear of the thin pair when the arm is folded
     thick = Route(
         _straight("turret", gland, THICK_GLAND),
-        bend("thick", gland.further(THICK_GLAND), clamp, joints["lower_arm"], cheek + 0.11, 1.07, 8),
+        bend("thick", gland.further(THICK_GLAND), clamp, joints["lower_arm"], cheek + 0.11, 1.07, 8, -swing),
         _straight("lower_arm", clamp, CLAMP / 2),
         held("lower_arm", _curve(clamp.further(CLAMP / 2), run)),
         _straight("lower_arm", run, box.point[2] - run.point[2]),
@@ -70,7 +73,7 @@ def routes(dimensions: Dimensions) -> Routes:
         _straight("lower_arm", gland, THIN_GLAND),
         bend("thin", gland.further(THIN_GLAND), clamp, joints["elbow"], at.ELBOW_HUB + 0.09, 1.02, 6),
         _straight("elbow", clamp, CLAMP),
-        wrap("bow", bow, wrist.point, joints["forearm"], 0.57 * dimensions.forearm_root + 0.035, 4),
+        wrap("bow", bow, wrist.point, joints["forearm"], 0.57 * dimensions.forearm_root + 0.035, 5),
         _straight("forearm", wrist, THIN_GLAND),
         across={0: X, 2: Y, 3: Y, 4: np.cross(side, X)},
     )

@@ -54,7 +54,7 @@ class Girder:
         return pocket(self.detail, outline, PAINT, *profile, floor=False).named("recessed panel")
 
     def sides(self, cuts: Sequence[Cut], holes: Sequence[Array], *trim: Mesh, inside: Cut = UNCUT) -> Mesh:
-        """Both sides, stood up. `holes` pierce the liner, `inside` opens its inner face, and `trim` lies on the white."""
+        """Both sides, stood up. `holes` pierce the liner, `inside` opens its back, and `trim` lies on the white."""
         d, (inner, middle, outer) = self.detail, self._planes
         depth, chamfer = middle - inner, 0.5 * self.thickness
         below = (opening(d, hole, GUNMETAL, depth, 0.0).named("lightening hole") for hole in holes)
