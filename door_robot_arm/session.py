@@ -1,4 +1,4 @@
-"""What the panel shows that no file stores: the running job, each step's last words, and the scene's mechanisms.
+"""What the panel shows that no file stores: the running job, the last button's words, and the scene's mechanisms.
 
 The mechanisms are looked up once after each change, so that drawing does no scene-sized work.
 """
@@ -66,7 +66,7 @@ class Entry:
 class State:
     progress: Progress | None = None
     report: "Report | None" = None
-    messages: dict[str, Message] = field(default_factory=dict)  # by step
+    messages: dict[str, Message] = field(default_factory=dict)  # the last button's, under its step
     entries: dict[int, list[Entry]] = field(default_factory=dict)  # by scene
 
 

@@ -65,6 +65,14 @@ def benchmark(arguments: list[str]) -> int:
         return max(in_blender(*start, topic, *["--write"] * options.write) for topic in options.topics or topics)
 
 
+def screenshots(arguments: list[str]) -> int:
+    """take the tutorial's pictures of the panel again; needs Xvfb"""
+    script = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); import tests.window.screenshots"
+    window = ["--factory-startup", "--enable-event-simulate", "-p", "0", "0", "1400", "1000", "--python-exit-code", "3"]
+    with virtual_display():
+        return subprocess.call([programs.blender(), *window, "--python-expr", script])
+
+
 def lint(arguments: list[str]) -> int:
     """check style and types"""
     checks = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy", "-p", "door_robot_arm"])
@@ -80,10 +88,10 @@ def package(arguments: list[str]) -> int:
 
 
 def main() -> int:
-    commands = {command.__name__: command for command in (demo, test, cli, package, benchmark, lint)}
+    commands = {command.__name__: command for command in (demo, test, cli, package, benchmark, screenshots, lint)}
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"{name:<11}{command.__doc__}" for name, command in commands.items()),
+        epilog="\n".join(f"{name:<13}{command.__doc__}" for name, command in commands.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("command", choices=commands)

@@ -33,9 +33,12 @@ def arm_to_bind(context: Context) -> session.Entry | None:
 
 def _fitted(context: Context, fitted: "Fitted") -> Message:
     state.report = fitted.report
-    state.messages.pop("check", None)
     select(context, [arm.root for arm in fitted.arms])
-    return Message("\n".join(fitted.notes))
+    # The Arm panel already says what each one moves, and from where.
+    names = tuple(f"{arm.name}," for arm in fitted.arms)
+    count = f"{len(names)} arms" if len(names) > 1 else fitted.arms[0].name
+    notes = (note for note in fitted.notes if not note.startswith(names) or "Also considered" in note)
+    return Message("\n".join((f"Fitted {count}. Play the animation.", *notes)))
 
 
 class AddDemoShip(Button):
@@ -53,7 +56,7 @@ class AddDemoShip(Button):
             view = context.area.spaces.active.region_3d
             view.view_perspective = "PERSP"
             view.view_location, view.view_rotation, view.view_distance = VIEW
-        return Message("The ship's two doors are ready: press Fit to door.")
+        return Message("Now press Fit to door.")
 
 
 class Build(Button):

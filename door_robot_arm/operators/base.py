@@ -98,7 +98,7 @@ class _Base(bpy.types.Operator):
         return not reason
 
     def conclude(self, context: Context, work: Callable[[], Message | None]) -> set[str]:
-        state.messages.pop(self.step, None)
+        state.messages.clear()
         try:
             message = work()
         except DoorArmError as error:

@@ -20,8 +20,8 @@ class Check(Step):
 
             for verdict in report.verdicts:
                 least = next((each for each in verdict.clearances if each.against == "scene" and each.objects), None)
-                text = f"{verdict.name} {'passed' if verdict.passed else 'failed'}"
-                text += f", {length(least.distance)} clear" if least and verdict.passed else ""
+                state_of = "fails" if not verdict.passed else f"{length(least.distance)} clear" if least else "passes"
+                text = f"{verdict.name}: {state_of}"
                 row = _row(layout, context, text, "CHECKMARK" if verdict.passed else "CANCEL")
                 if least:
                     _show_button(row, least.frame, least.objects)

@@ -19,14 +19,13 @@ class Surfaces(Step):
             return
         if "surfaces" not in state.messages:
             sets = ", ".join(sorted(set(entry.sets.values())))
-            textures = f"Texture sets: {sets}." if sets else "Generated maps only: no texture sets are in use."
-            paragraph(layout, context, f"{'Baked' if entry.is_baked else 'Not baked yet'}. {textures}")
-        if body := section(layout, "Colours"):
+            textures = f"Sets: {sets}." if sets else "Generated maps only."
+            paragraph(layout, context, f"{'Baked' if entry.is_baked else 'Not baked'}. {textures}")
+        if body := section(layout, "Look"):
             column = body.column()
             column.prop(settings, "paint")
             column.prop(settings, "accent")
             control(column, entry.mechanism.root, "wear", "Wear")
-        if body := section(layout, "Textures"):
             body.prop(settings, "textures", text="", placeholder="A folder of texture sets")
             body.operator("door_robot_arm.get_textures", text="Get from Poly Haven", icon="INTERNET")
             if settings.textures:

@@ -30,7 +30,7 @@ DECK = (-3.755, -3.36)
 WELL_END, WELL_SIDES = -3.15, (-6.97, -0.36)
 BEAM = (-9.6, 0.6)
 # A viewport's target, rotation and distance that look down the well at the aft door's pocket.
-VIEW = ((-1.0, -5.0, -6.2), Euler((radians(72), 0, radians(118))).to_quaternion(), 9.0)
+VIEW = ((-2.6, -5.2, -5.5), Euler((radians(80), 0, radians(128))).to_quaternion(), 6.5)
 
 # Base colour, metallic, roughness.
 _MATERIALS = {

@@ -19,7 +19,19 @@ def virtual_display() -> Iterator[None]:
         yield
         return
     with tempfile.TemporaryDirectory() as folder:
-        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24", "-fbdir", folder]
+        command = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-nocursor",
+            "-screen",
+            "0",
+            "1400x1000x24",
+            "-fbdir",
+            folder,
+        ]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 assert server.stdout
