@@ -65,7 +65,7 @@ class End(NamedTuple):
 
 
 def bend(key: str, start: End, end: End, joint: Frame, hub: float, slack: float, count: int, aside: float = 0) -> Span:
-    """Between ends in one plane, round a hinge about Y: a springy chain of `count` bones that stays `hub` from the axis.
+    """Between ends in one plane, round a hinge about Y: a springy chain of `count` bones, `hub` clear of the axis.
 
     Its length is `slack` times the longest way between the ends, and its middle stands `aside` along Y.
     """
