@@ -91,8 +91,15 @@ def test_the_camera_finds_the_one_open_side(side):
             bpy.ops.mesh.primitive_cube_add(size=1, location=0.6 * wall, scale=1.2 - 1.19 * abs(wall))
     bpy.ops.mesh.primitive_cube_add(size=1, location=0.6 * np.array(side))
     bpy.context.object.hide_set(True)
-    with site(mover, [1, 9], 1.0, 2) as place:
+    with site([mover], [1, 9], 2, (4 / 3,)) as place:
         assert place.shot.back @ side > 0.8
+        assert red_share(place.picture(9, 48)) > 0.25
+
+
+def test_an_overview_cuts_into_a_closed_room():
+    mover = red_mover({1: (0, 0, 0), 9: (0, 0, 0.1)})
+    bpy.ops.mesh.primitive_cube_add(size=1.2)
+    with site([mover], [1, 9], 2, (4 / 3,), overview=True) as place:
         assert red_share(place.picture(9, 48)) > 0.25
 
 

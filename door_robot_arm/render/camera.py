@@ -32,6 +32,16 @@ class Shot:
     place: Array
     back: Array  # from the subject toward the camera
     lens: float  # millimetres
+    aspect: float
+    near: float  # nothing nearer is seen
+
+    @property
+    def axes(self) -> Array:
+        """Right, up and back, as columns."""
+        return np.array(facing(self.place, self.back).to_3x3())
+
+    def depths(self, points: Array) -> Array:
+        return (self.place - points) @ self.back
 
     @staticmethod
     def framing(points: Array, back: Array, lens: float, aspect: float, fill: float = 0.9) -> "Shot":
@@ -40,7 +50,8 @@ class Shot:
         local = points @ axes
         slopes = fill * SENSOR / 2 / lens * np.array([1, 1 / aspect])
         high, low = ((side * local[:, :2] + slopes * local[:, 2:]).max(0) for side in (1, -1))
-        return Shot(axes @ [*(high - low) / 2, ((high + low) / 2 / slopes).max()], back, lens)
+        depth = ((high + low) / 2 / slopes).max()
+        return Shot(axes @ [*(high - low) / 2, depth], back, lens, aspect, float(depth - local[:, 2].max()) / 100)
 
 
 def prepare(shop: Workshop) -> None:
@@ -57,11 +68,12 @@ def prepare(shop: Workshop) -> None:
     remove_noise(shop)
 
 
-def take(shop: Workshop, shot: Shot, width: int, height: int) -> Array:
+def take(shop: Workshop, shot: Shot, width: int) -> Array:
     """The picture as it is shown."""
     scene = shop.scene
     scene.camera.matrix_world, scene.camera.data.lens = facing(shot.place, shot.back), shot.lens
-    scene.render.resolution_x, scene.render.resolution_y = width, height
+    scene.render.resolution_x, scene.render.resolution_y = width, round(width / shot.aspect)
+    scene.camera.data.clip_start, scene.camera.data.clip_end = shot.near, 1e5 * shot.near
     with shop.current():  # given only its name, a scene is rendered at the frame of the user's
         bpy.ops.render.render()
     result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")

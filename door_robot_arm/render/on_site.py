@@ -1,12 +1,12 @@
-"""Pictures of an arm at work in the user's scene, from a place that has a clear line of sight."""
+"""Pictures of arms at work in the user's scene."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import product
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from ..kinematics.frames import Array
 from ..scene import tags
@@ -16,12 +16,11 @@ from ..scene.visibility import shown_objects
 from ..surfaces.workshop import Workshop, workshop
 from . import camera
 from .camera import Shot
+from .sight import Viewpoint, viewpoints
 from .stand_ins import points_of
 from .studio import add_world
 
-LENSES = {40: 1.0, 28: 0.97, 20: 0.9, 14: 0.75}  # millimetres, and how well each flatters
-AZIMUTHS, ELEVATIONS = range(0, 360, 15), (-28, -12, 4, 20, 38)
-SIGHT_POINTS = 24
+KEY, FILL = (1.0, 0.96, 0.9), (0.85, 0.92, 1.0)
 
 
 @contextmanager
@@ -55,99 +54,66 @@ def opening_frames(arm: Mechanism, count: int = 4) -> list[int]:
     return [int(frames[index]) for index in sorted(chosen)]
 
 
-def _subject(arm: Mechanism, frames: Sequence[int]) -> Array:
-    """Points spread over its links, as (frames, points, 3)."""
-    links = [part for part in arm.parts(arm.version) if part[tags.PART] not in ("guide", "cable", "detail")]
-    with workshop() as shop, _linked(shop, links):
-        posed = ([points_of(link.evaluated_get(graph)) for link in links] for graph in map(shop.evaluated, frames))
-        return np.array([np.concatenate([points[:: 1 + len(points) // 40] for points in pose]) for pose in posed])
+def _spread_over(objects: Sequence[bpy.types.Object], frames: Sequence[int]) -> Array:
+    """Some of their vertices, as (frames, points, 3)."""
+    with workshop() as shop, _linked(shop, objects):
+        posed = ([points_of(obj.evaluated_get(graph)) for obj in objects] for graph in map(shop.evaluated, frames))
+        return np.array([np.concatenate([points[:: 1 + len(points) // 60] for points in pose]) for pose in posed])
 
 
-def _area(points: Array, shot: Shot) -> float:
-    """How much of the picture the points spread over: little when the arm is seen end on."""
-    local = (points - shot.place) @ np.array(camera.facing(shot.place, shot.back).to_3x3())
-    return float(np.linalg.det(np.cov((local[:, :2] / local[:, 2:]).T * shot.lens)) ** 0.25)
-
-
-@dataclass(frozen=True, eq=False)
-class Position:
-    shot: Shot
-    seen: float  # the share of the arm in sight
-    merit: float
-
-
-def _positions(shop: Workshop, subject: Array, frames: Sequence[int], aspect: float) -> list[Position]:
-    """Places all round the subject, best first. The workshop holds the scenery alone."""
-    cloud = subject.reshape(-1, 3)
-    shots = [
-        Shot.framing(cloud, camera.direction(azimuth, elevation), lens, aspect, fill=0.84)
-        for azimuth, elevation, lens in product(AZIMUTHS, ELEVATIONS, LENSES)
-    ]
-    seen = np.zeros(len(shots))
-    random = np.random.default_rng(0)
-    for frame, points in zip(frames, subject, strict=True):
-        graph = shop.evaluated(frame)
-        targets = random.choice(points, -(-SIGHT_POINTS // len(frames)), replace=False)
-        for index, shot in enumerate(shots):
-            rays = targets - shot.place
-            lengths = np.linalg.norm(rays, axis=1)
-            hits = [
-                shop.scene.ray_cast(graph, shot.place, ray, distance=0.98 * length)[0]
-                for ray, length in zip(rays, lengths, strict=True)
-            ]
-            seen[index] += (1 - np.mean(hits)) / len(frames)
-    positions = (
-        Position(shot, share, share**4 * LENSES[int(shot.lens)] * np.mean([_area(pose, shot) for pose in subject]))
-        for shot, share in zip(shots, seen, strict=True)
-    )
-    return sorted(positions, key=lambda position: -position.merit)
-
-
-def _add_lamps(shop: Workshop, positions: list[Position], middle: Array) -> None:
-    """Where a camera could see the arm, a lamp can light it."""
-    view = positions[0].shot.back
-    clearest = max(position.seen for position in positions)
-    clear = [position.shot for position in positions if position.seen >= 0.8 * clearest]
-    azimuth = np.degrees(np.arctan2(view[1], view[0]))
-    for round_, up, strength, colour in (
-        (-40, 25, 0.7, (1.0, 0.95, 0.88)),
-        (55, 0, 0.2, (0.7, 0.85, 1.0)),
-        (150, 15, 0.35, (0.6, 0.8, 1.0)),
-    ):
-        wanted = camera.direction(azimuth + round_, up)
-        best = clear[int(np.argmax([shot.back @ wanted + shot.lens / 1000 for shot in clear]))]
-        camera.add_lamp(shop, best.place, middle, (0.25, 0.25), strength).data.color = colour
+def _add_lamps(shop: Workshop, places: list[Viewpoint], middle: Array) -> None:
+    """Where a camera could see the arms, a lamp can light them. The fill casts no shadows, so walls can't stop it."""
+    view = places[0].shot
+    azimuth, clearest = np.degrees(np.arctan2(view.back[1], view.back[0])), max(place.seen for place in places)
+    wanted = camera.direction(azimuth - 35, 15)
+    clear = (place.shot for place in places if place.seen >= 0.85 * clearest)
+    key = max(clear, key=lambda shot: float(shot.back @ wanted) + shot.lens / 500)
+    camera.add_lamp(shop, key.place, middle, (0.2, 0.2), 0.8).data.color = KEY
+    far = middle + camera.direction(azimuth + 30, 20) * 3 * np.linalg.norm(view.place - middle)
+    fill = camera.add_lamp(shop, far, middle, (0.3, 0.3), 0.4).data
+    fill.color, fill.use_shadow = FILL, False
 
 
 @dataclass(frozen=True)
 class Site:
     shop: Workshop
     shot: Shot
-    aspect: float
 
     def picture(self, frame: int, width: int) -> Array:
         self.shop.scene.frame_current = frame
-        return camera.take(self.shop, self.shot, width, round(width / self.aspect))
+        return camera.take(self.shop, self.shot, width)
 
 
 @contextmanager
-def site(arm: Mechanism, frames: Sequence[int], aspect: float, samples: int) -> Iterator[Site]:
-    """All that the user's scene shows, under our lamps, and one camera that keeps the arm in view at these frames."""
-    subject = _subject(arm, frames)
-    shown = {obj for obj in shown_objects() if obj.type != "LIGHT"} | set(arm.parts(arm.version))
-    own = {obj for obj in shown if obj.get(tags.OWNER) == arm.root}
+def site(arms: Sequence[Mechanism], frames: Sequence[int], samples: int, aspects: tuple[float, ...], overview: bool = False) -> Iterator[Site]:
+    """All that the user's scene shows, under our lamps, and one camera that keeps the arms in view at these frames.
+
+    An overview takes in the doors too, from far off, and cuts away whatever is nearer than they and the arms.
+    """
+    parts = {part for arm in arms for part in arm.parts(arm.version)}
+    links = sorted((part for part in parts if part[tags.PART] not in ("guide", "cable", "detail")), key=str)
+    subject = _spread_over(links, frames)
+    framed = subject.reshape(-1, 3)
+    if overview and (doors := {arm.door for arm in arms if arm.door and arm.door.type == "MESH"}):
+        framed = np.concatenate([framed, *_spread_over(list(doors), frames)])
     with workshop(samples) as shop:
-        for obj in shown - own:
-            shop.scene.collection.objects.link(obj)
-        positions = _positions(shop, subject, frames, aspect)
-        for obj in own:
-            shop.scene.collection.objects.link(obj)
+        members = shop.scene.collection.objects
+        for obj in shown_objects() - parts:
+            if obj.type != "LIGHT":
+                members.link(obj)
+        places = viewpoints(shop, dict(zip(frames, subject, strict=True)), framed, aspects, overview)
+        shot = places[0].shot
+        for obj in list(members):  # what is cut away whole should cast no shadow
+            corners = np.array([obj.matrix_world @ Vector(corner) for corner in obj.bound_box])
+            if overview and obj.type == "MESH" and not obj.is_instancer and shot.depths(corners).max() < shot.near:
+                members.unlink(obj)
+        for part in parts:
+            members.link(part)
         camera.prepare(shop)
-        shop.scene.camera.data.clip_start = 0.05 * arm.record["size"]
         add_world(shop)
         # Indoors, light from all round after the first bounce has far less noise than real bounces have.
-        cycles = shop.scene.cycles
-        cycles.use_fast_gi, cycles.ao_bounces_render = True, 1
-        shop.scene.world.light_settings.distance = arm.record["size"]
-        _add_lamps(shop, positions, subject.mean((0, 1)))
-        yield Site(shop, positions[0].shot, aspect)
+        shop.scene.cycles.use_fast_gi, shop.scene.cycles.ao_bounces_render = True, 1
+        ambient = shop.scene.world.light_settings
+        ambient.distance, ambient.ao_factor = arms[0].record["size"], 1.5
+        _add_lamps(shop, places, framed.mean(0))
+        yield Site(shop, shot)

@@ -14,12 +14,12 @@ from ..surfaces import pixels
 from ..surfaces.bake import families
 from ..surfaces.quality import Quality
 from .on_site import opening_frames, site
-from .sheets import clip, contact_sheet, side_by_side
+from .sheets import clip, contact_sheet, side_by_side, stacked
 from .views import VIEWS, studio_picture, views_of
 
+OVERVIEW_ASPECTS = (16 / 9, 3.0)
 MOST_ARMS = 4  # in one picture of the scene
 STROKE, PAUSE = 2400, 700  # milliseconds of a clip: the door opening, and each end
-SITE_ASPECT = 4 / 3
 
 
 def _at_work(mechanisms: Sequence[Mechanism]) -> list[Mechanism]:
@@ -27,20 +27,21 @@ def _at_work(mechanisms: Sequence[Mechanism]) -> list[Mechanism]:
 
 
 def site_picture(arms: Sequence[Mechanism], frame: int, width: int, samples: int) -> Array:
-    """Each arm from a camera of its own, since walls often part them."""
-    pictures = []
+    """An overview, and under it each arm from a camera of its own, since walls often part them."""
+    close_ups = []
     for arm in arms:
-        with site(arm, [frame], SITE_ASPECT, samples) as place:
-            pictures.append(place.picture(frame, width // min(len(arms), 2)))
-    return side_by_side(pictures)
+        with site([arm], [frame], samples, (4 / 3 if len(arms) > 1 else 16 / 9,)) as place:
+            close_ups.append(place.picture(frame, width // min(len(arms), 2)))
+    with site(arms, opening_frames(arms[0]), samples, OVERVIEW_ASPECTS, overview=True) as place:
+        return stacked([place.picture(frame, width), side_by_side(close_ups)])
 
 
-def clip_steps(arm: Mechanism, count: int, width: int, samples: int, quality: int = 80) -> Steps[bytes]:
-    """The door opens; the same pictures backward close it, so that the clip loops."""
-    stops = opening_frames(arm)
+def clip_steps(arms: Sequence[Mechanism], count: int, width: int, samples: int, quality: int = 80) -> Steps[bytes]:
+    """The doors open; the same pictures backward close them, so that the clip loops."""
+    stops = opening_frames(arms[0])
     frames = np.unique(np.linspace(stops[0], stops[-1], count).round().astype(int)).tolist()
     pictures = []
-    with site(arm, stops, 16 / 9, samples) as place:
+    with site(arms, stops, samples, OVERVIEW_ASPECTS, overview=True) as place:
         for number, frame in enumerate(frames):
             yield Progress(f"Rendering the clip, frame {frame}", number / len(frames))
             pictures.append(pixels.as_bytes(place.picture(frame, width)))
@@ -70,7 +71,7 @@ def render_steps(mechanisms: Sequence[Mechanism], out: Path, quality: str = "fin
         for name, picture in (pictures | {"contact_sheet": contact_sheet(pictures, 2 * width)}).items():
             (folder / f"{name}.jpg").write_bytes(pixels.encode(picture, "JPEG"))
         if arms:
-            steps = clip_steps(arms[0], settings.clip_frames, width // 2, samples // 2)
+            steps = clip_steps(arms, settings.clip_frames, width * 3 // 4, max(samples // 4, 4))
             (folder / "clip.webp").write_bytes((yield from within(steps, stills, 1)))
         return [out / "renders" / path.name for path in sorted(folder.iterdir())]
 
@@ -81,9 +82,7 @@ def preview_steps(mechanisms: Sequence[Mechanism], path: Path, quality: str = "d
     yield Progress("Rendering the preview", 0)
     if arms := _at_work(mechanisms):
         frame = sum(opening_frames(arms[0], 2)) // 2
-        picture = site_picture(
-            arms, frame, settings.picture_width * (3 if len(arms) > 1 else 2) // 2, settings.render_samples
-        )
+        picture = site_picture(arms, frame, settings.picture_width, settings.render_samples)
     else:
         picture = studio_picture(mechanisms[0], VIEWS["right"], settings.picture_width, settings.render_samples)
     path.write_bytes(pixels.encode(picture, "JPEG"))

@@ -13,13 +13,20 @@ PAPER = 0.07
 ROW_ASPECT = 3.8  # a row is filled up to about this many heights
 
 
+def stacked(pictures: Sequence[Array]) -> Array:
+    """Pictures of one width, the first on top, with a line between."""
+    whole = np.vstack(pictures[::-1])
+    for row in np.cumsum([len(picture) for picture in pictures[:0:-1]], dtype=int):
+        whole[row - 1 : row + 1] = PAPER
+    return whole
+
+
 def side_by_side(pictures: Sequence[Array]) -> Array:
     """Pictures of one size, two to a row."""
     if len(pictures) == 1:
         return pictures[0]
     cells = [*pictures, np.full_like(pictures[0], PAPER)]
-    rows = [np.hstack(cells[first : first + 2]) for first in range(0, len(pictures), 2)]
-    whole = np.vstack(rows[::-1])
+    whole = stacked([np.hstack(cells[first : first + 2]) for first in range(0, len(pictures), 2)])
     whole[:, whole.shape[1] // 2 - 1 : whole.shape[1] // 2 + 1] = PAPER
     return whole
 

@@ -118,4 +118,4 @@ def studio_picture(mechanism: Mechanism, view: View, width: int, samples: int) -
             subject = np.concatenate([subject, foot * (1, 1, 0) + (0, 0, floor)])
         back = camera.direction(view.azimuth, view.elevation)
         shot = camera.Shot.framing(subject, back, view.lens, view.aspect, view.fill)
-        return camera.take(shop, shot, width, round(width / view.aspect))
+        return camera.take(shop, shot, width)

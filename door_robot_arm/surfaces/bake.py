@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import BadInput
 from ..kinematics.frames import Array
-from ..progress import Progress, Steps, within
+from ..progress import Progress, Steps, nth
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism
 from . import oven, pixels, shader, texels
@@ -102,7 +102,7 @@ def bake_steps(
     baked = []
     for number, mechanism in enumerate(designs):
         steps = masks_steps(mechanism, side, settings.bake_samples)
-        baked.append((yield from within(steps, number / len(designs), (number + 1) / len(designs))))
+        baked.append((yield from nth(steps, number, len(designs))))
     images = [masks_image(mechanism, masks) for mechanism, masks in zip(designs, baked, strict=True)]
     for mechanism, image in zip(designs, images, strict=True):
         for material in materials_of(mechanism):

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..kinematics.frames import Array
-from ..progress import Progress, Steps, within
+from ..progress import Progress, Steps, nth, within
 from ..scene import tags
 from ..scene.files import safe_name, staged_folder
 from ..scene.mechanism import Mechanism
@@ -137,7 +137,7 @@ def flatten_steps(
     found: dict[Mechanism, Maps] = {}
     for number, twins in enumerate(alike.values()):
         steps = _flattened(twins[0], side, settings.bake_samples)
-        found |= dict.fromkeys(twins, (yield from within(steps, number / len(alike), (number + 1) / len(alike))))
+        found |= dict.fromkeys(twins, (yield from nth(steps, number, len(alike))))
     return found
 
 

@@ -16,7 +16,7 @@ import bpy
 
 from ..design import require_choice
 from ..errors import BadInput, Refusal
-from ..progress import Progress, Steps, within
+from ..progress import Progress, Steps, nth, within
 from ..scene.files import staged_folder
 
 API = "https://api.polyhaven.com"
@@ -100,7 +100,7 @@ def _set_steps(folder: Path, asset: str, resolution: str, api: str) -> Steps[Non
             data = cached.read_bytes() if cached.is_file() else b""
             if _md5(data) != offer.md5:
                 steps = _fetch(offer.url, offer.name, offer.size, offer.md5)
-                data = yield from within(steps, number / len(offers), (number + 1) / len(offers))
+                data = yield from nth(steps, number, len(offers))
             (stage / offer.name).write_bytes(data)
 
 
@@ -115,5 +115,5 @@ def download_steps(
     if not bpy.app.online_access:
         raise BadInput("Blender is offline. Turn on Preferences > System > Network > Allow Online Access.")
     for number, asset in enumerate(ids):
-        yield from within(_set_steps(folder, asset, resolution, api), number / len(ids), (number + 1) / len(ids))
+        yield from nth(_set_steps(folder, asset, resolution, api), number, len(ids))
     return folder

@@ -19,7 +19,7 @@ class Quality:
     @staticmethod
     def named(name: str) -> "Quality":
         require_choice("quality", name, QUALITIES)
-        return Quality(1024, 1, 800, 10, 16) if name == "draft" else Quality(2048, 4, 1600, 64, 48)
+        return Quality(1024, 1, 960, 8, 16) if name == "draft" else Quality(2048, 4, 1600, 64, 48)
 
     def side(self, size: int | None) -> int:
         """Of the maps, in texels: the user's choice, or else this quality's own."""
