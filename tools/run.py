@@ -73,6 +73,11 @@ def screenshots(arguments: list[str]) -> int:
         return subprocess.call([programs.blender(), *window, "--python-expr", script])
 
 
+def gallery(arguments: list[str]) -> int:
+    """render the pictures of the arm in docs/images"""
+    return in_blender("--python", CHECKOUT / "tools" / "gallery.py", "--", *arguments)
+
+
 def lint(arguments: list[str]) -> int:
     """check style and types"""
     checks = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy", "-p", "door_robot_arm"])
@@ -88,7 +93,9 @@ def package(arguments: list[str]) -> int:
 
 
 def main() -> int:
-    commands = {command.__name__: command for command in (demo, test, cli, package, benchmark, screenshots, lint)}
+    commands = {
+        command.__name__: command for command in (demo, test, cli, package, benchmark, gallery, screenshots, lint)
+    }
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name:<13}{command.__doc__}" for name, command in commands.items()),

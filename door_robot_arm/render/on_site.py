@@ -85,7 +85,9 @@ class Site:
 
 
 @contextmanager
-def site(arms: Sequence[Mechanism], frames: Sequence[int], samples: int, aspects: tuple[float, ...], overview: bool = False) -> Iterator[Site]:
+def site(
+    arms: Sequence[Mechanism], frames: Sequence[int], samples: int, aspects: tuple[float, ...], overview: bool = False
+) -> Iterator[Site]:
     """All that the user's scene shows, under our lamps, and one camera that keeps the arms in view at these frames.
 
     An overview takes in the doors too, from far off, and cuts away whatever is nearer than they and the arms.
