@@ -1,13 +1,13 @@
 """Plays the scene and notes where the mechanisms' parts really go, in both versions whichever is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from math import radians
 
 import bpy
 import numpy as np
 
-from ..clearance.solids import Solid, bending, rigid, unscaled
+from ..clearance.solids import Piece, Solid, bending, rigid, unscaled
 from ..errors import BadInput
 from ..kinematics.frames import Array
 from ..progress import Steps
@@ -28,6 +28,7 @@ class Recording:
     times: Array
     matrices: dict[Carrier, Array]  # (T, 4, 4)
     solids: dict[bpy.types.Object, Solid]
+    holders: dict[Piece, str]  # of a cable's pieces: the key of the link that they are skinned to, if any
 
     def frame(self, sample: float) -> float:
         return round(float(np.interp(sample, np.arange(len(self.times)), self.times)), 3)
@@ -68,15 +69,34 @@ def record(subjects: Sequence[Subject], times: Array, others: Sequence[Carrier])
             fresh = ((times[:-1] + times[1:]) / 2)[np.flatnonzero(wide)]
         shapes.clear()
         go(times[0])
-        solids = {}
-        for part, precision in ((part, subject.precision) for subject in subjects for part in subject.parts):
-            points, triangles = own_shape(copies.get(part, part))
-            if part in films:
-                film = films.pop(part)
-                solids[part] = bending([film[time] for time in times], triangles, precision)
-            else:
-                solids[part] = rigid(points, triangles, steady(tracks[Carrier(part)]))
-    return Recording(times, tracks, solids)
+        recording = Recording(times, tracks, {}, {})
+        for subject in subjects:
+            for part in subject.parts:
+                points, triangles = own_shape(copies.get(part, part))
+                if part not in films:
+                    recording.solids[part] = rigid(points, triangles, steady(tracks[Carrier(part)]))
+                    continue
+                frames = list(map(films.pop(part).__getitem__, times))
+                holders = {
+                    piece: link
+                    for link, stretch in _stretches(copies.get(part, part), triangles, subject.keyed)
+                    for piece in bending(frames, stretch, subject.precision)
+                }
+                recording.solids[part] = list(holders)
+                recording.holders.update(holders)
+    return recording
+
+
+def _stretches(cable: bpy.types.Object, triangles: Array, links: Collection[str]) -> Iterator[tuple[str, Array]]:
+    """The triangles that have a corner skinned to each link, and then the free ones."""
+    vertices = cable.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices
+    bones = np.array([next((entry.group for entry in v.groups if entry.weight > 0.5), -1) for v in vertices], int)
+    for group in cable.vertex_groups:
+        if group.name in links:
+            held = (bones[triangles] == group.index).any(axis=1)
+            yield group.name, triangles[held]
+            triangles = triangles[~held]
+    yield "", triangles
 
 
 def is_link(part: bpy.types.Object) -> bool:

@@ -20,7 +20,7 @@ from .surroundings import Thing, rides_with
 
 SCENE, OTHER_ARMS, SELF, CABLES, HIDDEN = "scene", "other arms", "self", "cables", "hidden"
 HOLDING = ("tool", "finger", "fixture")
-CLAMP_PLAY_PER_SIZE = 0.015  # a stretch of cable that moves less against a part is held by it
+CLAMP_PLAY_PER_SIZE = 0.015  # how far a cable may move in a gland or a clamp
 BOX_TRIANGLES = np.array([[0, 1, 3], [0, 3, 2], [4, 7, 5], [4, 6, 7], [0, 5, 1], [0, 4, 5]])
 BOX_TRIANGLES = np.vstack([BOX_TRIANGLES, [[2, 3, 7], [2, 7, 6], [0, 2, 6], [0, 6, 4], [1, 7, 3], [1, 5, 7]]])
 
@@ -36,7 +36,7 @@ class Pair:
     may_touch: bool = False
 
 
-def own_pairs(subject: Subject, parts: Sequence[Thing]) -> Iterator[Pair]:
+def own_pairs(subject: Subject, recording: Recording, parts: Sequence[Thing]) -> Iterator[Pair]:
     """The user's margin is for the scene: the mechanism keeps no more from itself than it was designed to."""
     margin = min(subject.verdict.margin, MARGIN_PER_SIZE * subject.size)
     carriers = {part: "door" if part.role == "fixture" else mover(part.obj) for part in parts}
@@ -53,7 +53,9 @@ def own_pairs(subject: Subject, parts: Sequence[Thing]) -> Iterator[Pair]:
             elif b.role == "cable":
                 yield Pair(a, b, CABLES, None, "cables side by side", swept=False)
             else:
-                loose = loose_from(a.solid, b.solid[0], CLAMP_PLAY_PER_SIZE * subject.size)
+                held = [piece for piece in a.solid if recording.holders[piece] == b.obj[tags.KEY]]
+                loose = [piece for piece in a.solid if piece not in held]
+                loose += loose_from(held, b.solid[0], CLAMP_PLAY_PER_SIZE * subject.size)
                 yield Pair(replace(a, solid=loose), b, CABLES, None, "cable along its link", swept=False)
         elif carriers[a] == carriers[b] and rides_with(a.solid, b.solid[0].poses, subject.precision):
             continue  # bolted together

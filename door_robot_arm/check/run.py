@@ -116,4 +116,4 @@ def _judge(
     yield from within(check_pairs(subject, recording, pairs, samples), 0.1, 0.5)
     check_enclosed(subject, recording, pairs)
     if len(samples) or subject.verdict.passed:
-        yield from within(check_pairs(subject, recording, list(own_pairs(subject, parts)), samples), 0.5, 1)
+        yield from within(check_pairs(subject, recording, list(own_pairs(subject, recording, parts)), samples), 0.5, 1)

@@ -132,12 +132,8 @@ def loose_from(solid: Solid, holder: Piece, play: float) -> Solid:
     kept = []
     for piece in solid:
         into = inverse(holder.poses) @ piece.poses
-        still = np.arange(piece.points.shape[2])
-        for times in (slice(None, None, -(-len(into) // GLIMPSES)), slice(None)):  # most drop out at a glimpse
-            points = piece.points.take(still, axis=2)[:, piece.shapes[times]].swapaxes(0, 1)
-            seen = into[times, :3, :3] @ points + into[times, :3, 3:]
-            still = still[np.linalg.norm(np.ptp(seen, axis=0), axis=0) < play]
-        held = np.isin(piece.triangles, still).any(axis=1)
+        seen = into[:, :3, :3] @ piece.points[:, piece.shapes].swapaxes(0, 1) + into[:, :3, 3:]
+        held = (np.linalg.norm(np.ptp(seen, axis=0), axis=0) < play)[piece.triangles].any(axis=1)
         if not held.all():
             kept.append(replace(piece, triangles=piece.triangles[~held]) if held.any() else piece)
     return kept
