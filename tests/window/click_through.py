@@ -6,7 +6,8 @@ import addon_utils
 import bpy
 
 from tests.product import inventory
-from tests.window.hand import Hand, is_working, perform, viewport
+from tests.scenery import box, rig_with_bone
+from tests.window.hand import Hand, is_working, perform, show_only, viewport
 
 
 def clicks():
@@ -49,6 +50,16 @@ def clicks():
 
     yield from hand.click(".export(")
     assert list(Path(bpy.data.filepath).parent.glob("*_export/unreal/*.fbx")), state.messages
+
+    # A fault in drawing any part of the tab prints a traceback, which fails the test.
+    box("Deck", (-8, -1.3, 0.5), (8, -1.25, 9)).hide_set(True)
+    bpy.ops.door_robot_arm.check()
+    bpy.ops.door_robot_arm.list_add(which="ignore", name="Floor")
+    settings.booms, settings.grip, settings.door, settings.textures = 1, "OBJECT", rig_with_bone(), "//"
+    bpy.ops.door_robot_arm.build_hoist()
+    sections = ("Pins", "Obstacles", "Design", "Look", "Quality", "More", "New hoist")
+    show_only(("Fit", "Arm", "Check", "Surfaces", "Export", "Hoist"), sections)
+    yield from hand.open_tab()
 
 
 addon_utils.enable("door_robot_arm", default_set=True)

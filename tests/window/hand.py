@@ -26,6 +26,26 @@ def is_working():
     return any(operator.bl_idname.startswith("DOOR_ROBOT_ARM") for operator in window().modal_operators)
 
 
+def show_only(panels, unfolded):
+    """Shows these panels open, with these of their sections unfolded."""
+    from door_robot_arm import panel
+    from door_robot_arm.panel import base
+
+    def section(layout, title):
+        header, body = layout.panel(f"{title}{title in unfolded}", default_closed=title not in unfolded)
+        header.label(text=title)
+        return body
+
+    for module in (base, panel.fit, panel.surfaces, panel.export, panel.hoist):
+        module.section = section
+    for each in panel.CLASSES[1:]:
+        if each.is_registered:
+            bpy.utils.unregister_class(each)
+        if each.__name__ in panels:
+            each.bl_options, each.bl_idname = set(), f"{each.bl_idname}X"  # a new name, or it would stay folded
+            bpy.utils.register_class(each)
+
+
 def perform(script):
     """Runs a generator between Blender's redraws, then quits: with code 0 only if it got to its end."""
 
@@ -67,11 +87,6 @@ class Hand:
         yield
         window().event_simulate(key, "RELEASE", x=self.x, y=self.y, **modifiers)
         yield from self.press(then) if then else self.wait()
-
-    def type(self, text):
-        for letter in text:
-            window().event_simulate("A", "PRESS", unicode=letter, x=self.x, y=self.y)
-        yield from self.press("RET")
 
     def open_tab(self):
         area = viewport()

@@ -11,7 +11,7 @@ import numpy as np
 
 from tests.product import CHECKOUT
 from tests.scenery import box
-from tests.window.hand import Hand, perform, sidebar, viewport
+from tests.window.hand import Hand, perform, show_only, sidebar, viewport
 
 TAB_STRIP = 24
 
@@ -28,25 +28,6 @@ def save(name, picture):
 
     (folder := CHECKOUT / "docs" / "images").mkdir(exist_ok=True)
     (folder / f"panel_{name}.webp").write_bytes(encode(np.ascontiguousarray(picture), "WEBP", 85))
-
-
-def show_only(panels, unfolded):
-    from door_robot_arm import panel
-    from door_robot_arm.panel import base
-
-    def section(layout, title):
-        header, body = layout.panel(f"{title}{title in unfolded}", default_closed=title not in unfolded)
-        header.label(text=title)
-        return body
-
-    for module in (base, panel.fit, panel.surfaces, panel.export, panel.hoist):
-        module.section = section
-    for each in panel.CLASSES[1:]:
-        if each.is_registered:
-            bpy.utils.unregister_class(each)
-        if each.__name__ in panels:
-            each.bl_options, each.bl_idname = set(), f"{each.bl_idname}_"  # a new name, or it would stay folded
-            bpy.utils.register_class(each)
 
 
 def sidebar_picture(hand, panels, *unfolded):
