@@ -1,4 +1,4 @@
-"""Makes the pictures of the arm in docs/images. Runs inside Blender: `python tools/run.py gallery`."""
+"""Makes the pictures of the arm and the hoist in docs/images. Runs inside Blender: `python tools/run.py gallery`."""
 
 import argparse
 import sys
@@ -13,11 +13,14 @@ from door_robot_arm.arm.build import build  # noqa: E402
 from door_robot_arm.arm.fitting import fit_steps  # noqa: E402
 from door_robot_arm.design import Look  # noqa: E402
 from door_robot_arm.fit.request import Request  # noqa: E402
+from door_robot_arm.hoist.build import build as build_hoist  # noqa: E402
+from door_robot_arm.hoist.controls import booms  # noqa: E402
+from door_robot_arm.hoist_design import LOWERED, HoistDesign, HoistDimensions  # noqa: E402
 from door_robot_arm.progress import finish  # noqa: E402
 from door_robot_arm.render.on_site import opening_frames  # noqa: E402
 from door_robot_arm.render.run import clip_steps, site_picture  # noqa: E402
 from door_robot_arm.render.sheets import side_by_side  # noqa: E402
-from door_robot_arm.render.views import VIEWS, studio_picture  # noqa: E402
+from door_robot_arm.render.views import VIEWS, View, studio_picture  # noqa: E402
 from door_robot_arm.scene.demo_ship import add_demo_ship  # noqa: E402
 from door_robot_arm.scene.files import new_file  # noqa: E402
 from door_robot_arm.scene.mechanism import Mechanism  # noqa: E402
@@ -44,6 +47,22 @@ def pictures(look: Look, quality: str) -> dict[str, Callable[[], bytes]]:
         finish(bake_steps(arms, "draft"))
         return arms
 
+    @cache
+    def hoist(count: int) -> Mechanism:
+        new_file()
+        finish(
+            bake_steps(
+                [built := build_hoist(HoistDesign(booms=count, props=True), look)], quality if count == 1 else "draft"
+            )
+        )
+        return built
+
+    def hoist_at(count: int, lowered: float, view: View, width: int) -> bytes:
+        root = booms(hoist(count))[0]
+        root[LOWERED] = lowered
+        root.update_tag()
+        return pixels.encode(studio_picture(hoist(count), view, width // shrink, 16 // shrink), "JPEG", 86)
+
     def studio(name: str, width: int, samples: int) -> bytes:
         return pixels.encode(studio_picture(arm(), VIEWS[name], width // shrink, samples // shrink**2), "JPEG")
 
@@ -59,6 +78,11 @@ def pictures(look: Look, quality: str) -> dict[str, Callable[[], bytes]]:
             jobs[f"{name}.jpg"] = partial(studio, name, 900, 16 if view.clay else 32)
     jobs["ship.jpg"] = at_work
     jobs["opening.webp"] = lambda: finish(clip_steps(ship()[:1], 24 // shrink, 720 // shrink, 6, quality=72))
+    for stop, lowered in HoistDimensions().stops.items():
+        view = View(-104, 18, lens=50, roles=("guide",), fill=0.96)
+        jobs[f"hoist_{stop.lower()}.jpg"] = partial(hoist_at, 3, lowered, view, 720)
+    view = View(-68, -4, 1.4, roles=("hoist_hub", "hoist_boom", "hoist_head"), fill=0.84)
+    jobs["hoist_boom.jpg"] = partial(hoist_at, 1, 2.6, view, 1300)
     return jobs
 
 
