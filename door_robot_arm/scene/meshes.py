@@ -49,5 +49,7 @@ def mesh_block(name: str, mesh: Mesh, bends: bool = False) -> bpy.types.Mesh:
 def add_weights(obj: bpy.types.Object, bones: tuple[str, ...], weights: Array) -> None:
     for bone, column in zip(bones, weights.T, strict=True):
         group = obj.vertex_groups.new(name=bone)
-        for weight in np.unique(column[column > 0]):
-            group.add(np.flatnonzero(column == weight).tolist(), float(weight), "REPLACE")
+        pulled = np.flatnonzero(column > 0)
+        shares = column[pulled]
+        for weight in np.unique(shares):
+            group.add(pulled[shares == weight].tolist(), float(weight), "REPLACE")
