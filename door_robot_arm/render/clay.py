@@ -9,7 +9,7 @@ from ..surfaces.nodes import Wire, blank
 from ..surfaces.workshop import Workshop
 
 SIDES = "dra_sides"  # a corner's distances from the four sides of its face
-CLAY, INK = (0.5, 0.48, 0.45), (0.02, 0.025, 0.035)
+CLAY, INK = (0.62, 0.6, 0.57), (0.04, 0.05, 0.07)
 
 
 def _measure_sides(mesh: bpy.types.Mesh, scale: float) -> None:

@@ -7,7 +7,7 @@ from ..surfaces.nodes import Graph, Input, Wire
 from ..surfaces.workshop import Workshop
 
 # For each kind of light: the radii, in pixels, of its rounds of blur. Reflections hold detail, so they get less.
-RADII = {"Diffuse": (2, 3), "Glossy": (1, 1)}
+FEW_SAMPLES, MANY_SAMPLES = {"Diffuse": (3, 3), "Glossy": (2, 2)}, {"Diffuse": (2, 2), "Glossy": (1, 1)}
 SAME_SURFACE = 0.11  # how far the normals of pixels that are mixed may differ
 
 
@@ -19,7 +19,8 @@ def remove_noise(shop: Workshop) -> None:
         return
     layer = scene.view_layers[0]
     layer.use_pass_normal = layer.use_pass_z = True
-    for kind in RADII:
+    rounds = FEW_SAMPLES if scene.cycles.samples < 24 else MANY_SAMPLES
+    for kind in rounds:
         for part in ("direct", "indirect", "color"):
             setattr(layer, f"use_pass_{kind.lower()}_{part}", True)
     scene.compositing_node_group = tree = shop.own(bpy.data.node_groups.new("DRA Workshop", "CompositorNodeTree"))
@@ -29,7 +30,7 @@ def remove_noise(shop: Workshop) -> None:
     passes = graph.add("CompositorNodeRLayers", scene=scene)
     surface = passes["Normal"] + graph.math("LOGARITHM", passes["Depth"], 2.0)
     picture: Wire = passes["Image"]
-    for kind, radii in RADII.items():
+    for kind, radii in rounds.items():
         noisy = light = passes[f"{kind} Direct"] + passes[f"{kind} Indirect"]
         for radius in radii:
             inputs: dict[str, Input] = {

@@ -8,8 +8,8 @@ from ..surfaces.nodes import Graph, Wire, blank
 from ..surfaces.workshop import Workshop
 from .camera import add_lamp, direction
 
-BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.135, 0.152, 0.18), (0.022, 0.025, 0.031)
-FLOOR = (0.085, 0.095, 0.112)
+BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.17, 0.19, 0.222), (0.022, 0.025, 0.031)
+FLOOR = (0.11, 0.122, 0.14)
 # Degrees round from the camera and up, distance in radii of the subject, shape, strength and colour.
 LAMPS = (
     (-42, 36, 2.8, (0.6, 0.6), 1.32, (1.0, 0.97, 0.945)),  # key
