@@ -7,16 +7,22 @@ import numpy as np
 import pytest
 from known_shapes import box, mechanism_of, swatches, top_texel, twin_of
 
-from door_robot_arm.design import Look
+from door_robot_arm.arm.build import build
+from door_robot_arm.design import Design, Look
 from door_robot_arm.errors import BadInput
+from door_robot_arm.hoist.build import build as build_hoist
+from door_robot_arm.hoist_design import HoistDesign
+from door_robot_arm.kinematics.skeleton import Track
 from door_robot_arm.mesh.data import Finish
+from door_robot_arm.parts.arm import build_model
 from door_robot_arm.progress import finish
 from door_robot_arm.scene import tags
 from door_robot_arm.scene.files import open_scene, save_blend
 from door_robot_arm.surfaces import oven, pixels, texels
 from door_robot_arm.surfaces.bake import bake_steps
+from door_robot_arm.surfaces.finishes import TEXTURED, recipes
 from door_robot_arm.surfaces.flatten import flatten_steps, textures_steps
-from door_robot_arm.surfaces.materials import dress, masks_of, materials_of
+from door_robot_arm.surfaces.materials import dress, face_finishes, masks_of, materials_of
 
 OPENNESS, EDGE, CREVICE = range(3)
 SLAB = box((0, 0, 0), (0.4, 0.4, 0.1))
@@ -159,6 +165,29 @@ def test_engine_maps_hold_each_finish():
         assert metallic == (kind in (Finish.GUNMETAL, Finish.STEEL))
         assert middle(maps.normal, kind) == pytest.approx((0.5, 0.5, 1), abs=0.08)
         assert middle(maps.emission, kind).any() == (kind == Finish.GLOW)
+
+
+@pytest.mark.parametrize("kind", ["arm", "hoist"])
+def test_every_part_of_a_real_mechanism_has_its_finishes_on_the_atlas(kind):
+    look = Look(wear=0)
+    built = build(Design(detail="LOW"), look) if kind == "arm" else build_hoist(HoistDesign(detail="LOW"), look)
+    colours = pixels.to_linear(flattened(built).base_colour / 255)
+    wanted = np.array([*(recipes(look)[each].colour for each in TEXTURED), (0, 0, 0)])
+    for part in built.parts():
+        mesh = part.data
+        uv = np.array([corner.vector for corner in mesh.uv_layers[tags.MASK_UV].uv]).reshape(-1, 4, 2)
+        columns, rows = (uv.mean(1) * len(colours)).astype(int).T
+        right = abs(colours[rows, columns] - wanted[face_finishes(mesh)]).max(1) < 0.12
+        assert np.average(right, weights=[face.area for face in mesh.polygons]) > 0.6, part.name
+
+
+def test_fixtures_on_any_door_take_the_same_place_in_the_atlas():
+    flat, curved = (
+        build_model(Design(detail="LOW"), Track(), seat).parts
+        for seat in (None, lambda points: 0.2 * points[:, 0] ** 2)
+    )
+    for one, other in zip(flat, curved, strict=True):
+        assert np.array_equal(one.meshes[0].atlas, other.meshes[0].atlas), one.key
 
 
 def test_the_slider_wears_edges_and_each_twin_has_its_own():

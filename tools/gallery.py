@@ -64,7 +64,8 @@ def pictures(look: Look, quality: str) -> dict[str, Callable[[], bytes]]:
         return pixels.encode(studio_picture(hoist(count), view, width // shrink, 16 // shrink), "JPEG", 86)
 
     def studio(name: str, width: int, samples: int) -> bytes:
-        return pixels.encode(studio_picture(arm(), VIEWS[name], width // shrink, samples // shrink**2), "JPEG")
+        picture = studio_picture(arm(), VIEWS[name], width // shrink, samples // shrink**2)
+        return pixels.encode(picture, "JPEG", 76 if VIEWS[name].clay else 90)
 
     def at_work() -> bytes:
         frames = opening_frames(ship()[0])
@@ -77,7 +78,7 @@ def pictures(look: Look, quality: str) -> dict[str, Callable[[], bytes]]:
         if name != "versions":
             jobs[f"{name}.jpg"] = partial(studio, name, 900, 16 if view.clay else 32)
     jobs["ship.jpg"] = at_work
-    jobs["opening.webp"] = lambda: finish(clip_steps(ship()[:1], 24 // shrink, 720 // shrink, 6, quality=72))
+    jobs["opening.webp"] = lambda: finish(clip_steps(ship()[:1], 30 // shrink, 640 // shrink, 8, overview=False))
     for stop, lowered in HoistDimensions().stops.items():
         view = View(-104, 18, lens=50, roles=("guide",), fill=0.96)
         jobs[f"hoist_{stop.lower()}.jpg"] = partial(hoist_at, 3, lowered, view, 720)

@@ -61,9 +61,10 @@ def prepare(shop: Workshop) -> None:
     scene.camera.data.sensor_fit, scene.camera.data.sensor_width = "HORIZONTAL", SENSOR
     scene.render.use_persistent_data, scene.render.dither_intensity = True, 0.0
     scene.view_settings.view_transform = "Khronos PBR Neutral"  # AgX turns white paint grey and orange pale
+    scene.view_settings.gamma = 1.14  # but this one alone would sink black parts into each other
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 2, 3
     cycles.caustics_reflective = cycles.caustics_refractive = cycles.use_light_tree = False
-    cycles.sample_clamp_indirect, cycles.filter_width = 2.0, 1.3
+    cycles.sample_clamp_direct, cycles.sample_clamp_indirect, cycles.filter_width = 16.0, 3.0, 1.4
     cycles.use_adaptive_sampling, cycles.adaptive_threshold, cycles.adaptive_min_samples = True, 0.012, 8
     remove_noise(shop)
 

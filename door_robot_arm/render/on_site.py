@@ -116,6 +116,6 @@ def site(
         # Indoors, light from all round after the first bounce has far less noise than real bounces have.
         shop.scene.cycles.use_fast_gi, shop.scene.cycles.ao_bounces_render = True, 1
         ambient = shop.scene.world.light_settings
-        ambient.distance, ambient.ao_factor = arms[0].record["size"], 1.5
+        ambient.distance, ambient.ao_factor = arms[0].record["size"], 1.1
         _add_lamps(shop, places, framed.mean(0))
         yield Site(shop, shot)

@@ -19,7 +19,7 @@ from .views import VIEWS, studio_picture, views_of
 
 OVERVIEW_ASPECTS = (16 / 9, 3.0)
 MOST_ARMS = 4  # in one picture of the scene
-STROKE, PAUSE = 2400, 700  # milliseconds of a clip: the door opening, and each end
+STROKE, PAUSE = 1800, 700  # milliseconds of a clip: the door opening, and each end
 
 
 def _at_work(mechanisms: Sequence[Mechanism]) -> list[Mechanism]:
@@ -36,17 +36,17 @@ def site_picture(arms: Sequence[Mechanism], frame: int, width: int, samples: int
         return stacked([place.picture(frame, width), side_by_side(close_ups)])
 
 
-def clip_steps(arms: Sequence[Mechanism], count: int, width: int, samples: int, quality: int = 80) -> Steps[bytes]:
+def clip_steps(arms: Sequence[Mechanism], count: int, width: int, samples: int, overview: bool = True) -> Steps[bytes]:
     """The doors open; the same pictures backward close them, so that the clip loops."""
     stops = opening_frames(arms[0])
     frames = np.unique(np.linspace(stops[0], stops[-1], count).round().astype(int)).tolist()
     pictures = []
-    with site(arms, stops, samples, OVERVIEW_ASPECTS, overview=True) as place:
+    with site(arms, stops, samples, OVERVIEW_ASPECTS if overview else (16 / 9,), overview) as place:
         for number, frame in enumerate(frames):
             yield Progress(f"Rendering the clip, frame {frame}", number / len(frames))
             pictures.append(pixels.as_bytes(place.picture(frame, width)))
     times = [PAUSE, *(STROKE * np.diff(frames)[1:] // max(frames[-1] - frames[0], 1)).tolist(), PAUSE][: len(frames)]
-    return clip(pictures + pictures[-2:0:-1], times + times[-2:0:-1], quality)
+    return clip(pictures + pictures[-2:0:-1], times + times[-2:0:-1])
 
 
 def render_steps(mechanisms: Sequence[Mechanism], out: Path, quality: str = "final") -> Steps[list[Path]]:

@@ -32,8 +32,9 @@ def side_by_side(pictures: Sequence[Array]) -> Array:
 
 
 def _labelled(picture: Array, label: str, width: int, height: int) -> Array:
-    buffer = pixels.to_buffer(pixels.resized(picture, width, height))
-    size = max(9, height // 24)
+    small, size = pixels.resized(picture, width, height), max(9, height // 24)
+    small[: 2 * size] *= 0.4
+    buffer = pixels.to_buffer(small)
     blf.size(0, size)
     blf.color(0, 1, 1, 1, 1)
     blf.position(0, size * 0.6, size * 0.6, 0)
@@ -70,13 +71,13 @@ def _three_bytes(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 
-def clip(frames: Sequence[Array], milliseconds: Sequence[int], quality: int = 80) -> bytes:
+def clip(frames: Sequence[Array], milliseconds: Sequence[int]) -> bytes:
     """A looping WebP, which browsers play. Blender writes only still ones, whose image chunks are its frames."""
     height, width = frames[0].shape[:2]
     extent, animated, unblended = _three_bytes(width - 1, height - 1), b"\2\0\0\0", b"\2"
     chunks = [_chunk(b"VP8X", animated + extent), _chunk(b"ANIM", bytes(6))]
     for frame, duration in zip(frames, milliseconds, strict=True):
-        still = pixels.encode(frame, "WEBP", quality)
+        still = pixels.encode(frame, "WEBP", 72)
         header = _three_bytes(0, 0) + extent + _three_bytes(duration) + unblended
         chunks.append(_chunk(b"ANMF", header + still[still.index(b"VP8 ") :]))
     return _chunk(b"RIFF", b"WEBP" + b"".join(chunks))

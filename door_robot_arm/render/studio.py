@@ -8,14 +8,14 @@ from ..surfaces.nodes import Graph, Wire, blank
 from ..surfaces.workshop import Workshop
 from .camera import add_lamp, direction
 
-BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.17, 0.19, 0.222), (0.022, 0.025, 0.031)
-FLOOR = (0.11, 0.122, 0.14)
+BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.14, 0.158, 0.188), (0.014, 0.016, 0.021)
+FLOOR = (0.085, 0.095, 0.112)
 # Degrees round from the camera and up, distance in radii of the subject, shape, strength and colour.
 LAMPS = (
-    (-42, 36, 2.8, (0.6, 0.6), 1.32, (1.0, 0.97, 0.945)),  # key
-    (62, 12, 3.2, (0.7, 0.9), 0.2, (0.86, 0.91, 1.0)),  # fill
-    (122, 24, 3.0, (0.22, 0.9), 0.8, (0.84, 0.9, 1.0)),  # rims
-    (-130, 14, 3.0, (0.18, 0.9), 0.4, (1.0, 0.93, 0.85)),
+    (-42, 36, 2.8, (0.6, 0.6), 1.2, (1.0, 0.97, 0.945)),  # key
+    (62, 12, 3.2, (0.7, 0.9), 0.14, (0.86, 0.91, 1.0)),  # fill
+    (122, 24, 3.0, (0.3, 0.9), 0.65, (0.84, 0.9, 1.0)),  # rims
+    (-130, 14, 3.0, (0.25, 0.9), 0.3, (1.0, 0.93, 0.85)),
 )
 
 
@@ -26,12 +26,12 @@ def _backdrop(graph: Graph) -> Wire:
 
 
 def add_world(shop: Workshop) -> None:
-    """The camera sees the backdrop; metal mirrors a room that is brightest overhead."""
+    """The camera sees the backdrop; metal mirrors a room whose walls are bright."""
     shop.scene.world = world = shop.own(bpy.data.worlds.new("DRA Workshop"))
     world.cycles.sampling_method = "NONE"  # it is smooth, so the lamps need the samples more
     graph = blank(world)
     height = graph.add("TexCoord")["Generated"].split()[2]
-    room = graph.vector("MULTIPLY", (0.94, 0.95, 1.0), height.ramp(-0.1, 0.9, 0.12, 0.34))
+    room = graph.vector("MULTIPLY", (0.94, 0.95, 1.0), height.ramp(-0.05, 0.3, 0.16, 0.36))
     seen = graph.mix_colours(graph.add("LightPath")["Is Camera Ray"], room, _backdrop(graph))
     graph.add("OutputWorld", {"Surface": graph.add("Background", {"Color": seen})[0]})
 

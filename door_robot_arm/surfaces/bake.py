@@ -5,18 +5,17 @@ from functools import reduce
 from math import cos, sin, tau
 
 import bpy
-import numpy as np
 
 from ..errors import BadInput
 from ..kinematics.frames import Array
-from ..progress import Progress, Steps, nth
+from ..progress import Steps, nth
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism
 from . import oven, pixels, shader, texels
 from .materials import drop_unused, materials_of
 from .nodes import Graph, Wire, blank
 from .quality import Quality
-from .workshop import workshop
+from .workshop import Workshop
 
 # Metres at size 1.
 OCCLUSION_REACH = 0.25
@@ -59,18 +58,14 @@ def mask_shader(graph: Graph) -> tuple[Wire, Wire, Wire]:
 
 
 def masks_steps(mechanism: Mechanism, side: int, samples: int, seed: int = 0) -> Steps[Array]:
-    """The masks' texels. Nothing that this adds to the file outlives a step."""
-    groups = oven.batches(oven.atlas_parts(mechanism), side**2 * samples * 2)
-    baked = np.zeros((side, side, 4), np.float32)
-    for number, parts in enumerate(groups):
-        yield Progress(f"Baking the masks of {mechanism.name}", number / len(groups))
-        with workshop(samples) as shop:
-            obj = oven.joined(shop, parts, mechanism.record["size"])
-            shop.scene.cycles.seed = obj.location.x = seed  # the feelers take their turn from their place
-            obj.data.materials.append(material := shop.own(bpy.data.materials.new("DRA Workshop")))
-            graph = blank(material)
-            graph.show(graph.add("Emission", {"Color": graph.join(*mask_shader(graph))})[0])
-            np.maximum(baked, oven.bake(shop, obj, side), out=baked)
+    def bake(shop: Workshop, _parts: object, whole: bpy.types.Object) -> Array:
+        shop.scene.cycles.seed = whole.location.x = seed  # the feelers take their turn from their place
+        whole.data.materials.append(material := shop.own(bpy.data.materials.new("DRA Workshop")))
+        graph = blank(material)
+        graph.show(graph.add("Emission", {"Color": graph.join(*mask_shader(graph))})[0])
+        return oven.bake(shop, whole, side)
+
+    baked = yield from oven.atlas_steps(mechanism, bake, side, samples, f"Baking the masks of {mechanism.name}")
     baked[..., 0] = texels.smoothed(baked[..., 0], baked[..., 3], rounds=3)
     return texels.padded(baked)
 
@@ -81,10 +76,6 @@ def families(mechanisms: Iterable[Mechanism]) -> list[list[Mechanism]]:
     for mechanism in mechanisms:
         found.setdefault(tuple(materials_of(mechanism)) or mechanism, []).append(mechanism)
     return list(found.values())
-
-
-def masks_image(mechanism: Mechanism, masks: Array) -> bpy.types.Image:
-    return pixels.packed_image(f"{safe_name(mechanism.name)}_masks.png", pixels.encode(masks))
 
 
 def bake_steps(
@@ -102,12 +93,13 @@ def bake_steps(
     baked = []
     for number, mechanism in enumerate(designs):
         steps = masks_steps(mechanism, side, settings.bake_samples)
-        baked.append((yield from nth(steps, number, len(designs))))
-    images = [masks_image(mechanism, masks) for mechanism, masks in zip(designs, baked, strict=True)]
-    for mechanism, image in zip(designs, images, strict=True):
+        baked.append(pixels.encode((yield from nth(steps, number, len(designs)))))
+    images = []
+    for mechanism, file in zip(designs, baked, strict=True):
+        name = f"{safe_name(mechanism.name)}_masks"
+        images.append(image := pixels.packed_image(f"{name}.png", file))
         for material in materials_of(mechanism):
             shader.use_masks(material, image)
-    drop_unused()
-    for mechanism, image in zip(designs, images, strict=True):
-        image.name = f"{safe_name(mechanism.name)}_masks"  # free again, now that the earlier bake has gone
+        drop_unused()
+        image.name = name  # free again, now that the earlier bake has gone
     return images

@@ -2,26 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import bpy
 import numpy as np
 
 from ..kinematics.frames import Array
-from ..progress import Progress, Steps, nth, within
+from ..progress import Steps, nth, within
 from ..scene import tags
 from ..scene.files import safe_name, staged_folder
 from ..scene.mechanism import Mechanism
 from . import oven, pixels, shader, texels
-from .bake import families, masks_image, masks_steps
+from .bake import families, masks_steps
 from .finishes import GLOW_COLOUR
 from .materials import look_of, masks_of
 from .nodes import Graph, Input, Wire
 from .quality import Quality
-from .workshop import Workshop, workshop
+from .workshop import Workshop
 
 SUFFIXES = {"base_colour": "BaseColor", "orm": "ORM", "normal": "Normal", "emission": "Emission", "masks": "Masks"}
 type Inputs = Callable[[str], Input]  # of a Principled BSDF, by name
+type Formula = Callable[[Graph, Inputs], Input]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ def _glow_roughness_metallic(graph: Graph, given: Inputs) -> Input:
     return graph.join(glow, given("Roughness"), given("Metallic"))
 
 
-def _emit(material: bpy.types.Material, formula: Callable[[Graph, Inputs], Input]) -> None:
+def _emit(material: bpy.types.Material, formula: Formula) -> None:
     """Puts the light of a formula of its inputs in the place of each Principled BSDF."""
     graph = Graph(material.node_tree)
 
@@ -84,34 +86,38 @@ def _copy_materials(shop: Workshop, parts: Sequence[bpy.types.Object], whole: bp
         own = np.empty(len(part.data.polygons), np.int32)
         part.data.polygons.foreach_get("material_index", own)
         indices.append(np.take([originals.index(material) for material in slots], own, mode="clip"))
-    whole.materials.clear()
     for material in originals:
         whole.materials.append(shop.own(material.copy() if material else bpy.data.materials.new("DRA Workshop")))
     whole.polygons.foreach_set("material_index", np.concatenate(indices).astype(np.int32))
 
 
+def _map_steps(mechanism: Mechanism, masks: bytes, formula: Formula | None, side: int, samples: int) -> Steps[Array]:
+    """The formula's values, or with none the normals."""
+
+    def bake(shop: Workshop, parts: Sequence[bpy.types.Object], whole: bpy.types.Object) -> Array:
+        _copy_materials(shop, parts, whole.data)
+        image = masks_of(mechanism) or shop.own(pixels.packed_image("DRA Workshop.png", masks))
+        for material in whole.data.materials:
+            shader.use_masks(material, image)
+            shader.fix_wear(material, look_of(mechanism).wear)
+            if formula:
+                _emit(material, formula)
+        return oven.bake(shop, whole, side, "EMIT" if formula else "NORMAL")
+
+    text = f"Flattening the materials of {mechanism.name}"
+    return texels.padded((yield from oven.atlas_steps(mechanism, bake, side, samples, text)))
+
+
 def _maps_steps(mechanism: Mechanism, masks: Array, side: int, samples: int) -> Steps[Maps]:
-    groups = oven.batches(oven.atlas_parts(mechanism), side**2 * samples)
-    passes = {"base colour": _colour, "roughness": _glow_roughness_metallic, "normals": None}
-    baked = {name: np.zeros((side, side, 4), np.float32) for name in passes}
-    for number, parts in enumerate(groups):
-        with workshop(samples) as shop:
-            obj = oven.joined(shop, parts, mechanism.record["size"])
-            stand_in = masks_of(mechanism) or shop.own(masks_image(mechanism, masks))
-            for index, (name, formula) in enumerate(passes.items()):
-                yield Progress(f"Flattening the {name} of {mechanism.name}", (number + index / 3) / len(groups))
-                _copy_materials(shop, parts, obj.data)
-                for material in obj.data.materials:
-                    shader.use_masks(material, stand_in)
-                    shader.fix_wear(material, look_of(mechanism).wear)
-                    if formula:
-                        _emit(material, formula)
-                result = oven.bake(shop, obj, side, "EMIT" if formula else "NORMAL")
-                np.maximum(baked[name], result, out=baked[name])
-    colour, orm, normal = (texels.padded(baked.pop(name)) for name in passes)
-    emission = orm[..., :1] * pixels.to_srgb(np.array(GLOW_COLOUR, np.float32))
+    """Each map becomes bytes at once, since at 4K a map of floats is 200 MB."""
+    baked = partial(
+        _map_steps, mechanism, b"" if masks_of(mechanism) else pixels.encode(masks), side=side, samples=samples
+    )
+    colour = pixels.as_bytes(pixels.to_srgb((yield from nth(baked(_colour), 0, 3))))
+    orm = pixels.as_bytes((yield from nth(baked(_glow_roughness_metallic), 1, 3)))
+    normal = pixels.as_bytes((yield from nth(baked(None), 2, 3)))
+    emission = pixels.as_bytes(orm[..., :1] * (pixels.to_srgb(np.array(GLOW_COLOUR, np.float32)) / 255))
     orm[..., 0] = masks[..., 0]
-    colour, orm, normal, emission, masks = map(pixels.as_bytes, (pixels.to_srgb(colour), orm, normal, emission, masks))
     return Maps(colour, orm, normal, emission, masks)
 
 
@@ -120,7 +126,7 @@ def _flattened(mechanism: Mechanism, side: int, samples: int) -> Steps[Maps]:
         masks = pixels.resized(pixels.image_pixels(image)[..., :3], side, side)
     else:
         masks = yield from within(masks_steps(mechanism, side, samples), 0, 0.5)
-    return (yield from within(_maps_steps(mechanism, masks, side, samples), 0 if image else 0.5, 1))
+    return (yield from within(_maps_steps(mechanism, pixels.as_bytes(masks), side, samples), 0 if image else 0.5, 1))
 
 
 def flatten_steps(

@@ -1,6 +1,7 @@
 """Bakes many parts to their atlas in one Cycles pass, as one mesh in which each lies far from the others."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from io import StringIO
 
@@ -9,15 +10,19 @@ import numpy as np
 
 from ..errors import BadInput
 from ..kinematics.frames import Array
+from ..progress import Progress, Steps
 from ..scene import tags
 from ..scene.mechanism import Mechanism
 from . import pixels
 from .materials import face_finishes
 from .nodes import Graph
-from .workshop import Workshop
+from .workshop import Workshop, workshop
 
 APART = 1.0  # metres at size 1: farther than any ray of a bake reaches
-SAMPLES_PER_STEP = 6e6  # a few seconds' work, between which the user can cancel
+SAMPLES_PER_STEP = 5e6  # some seconds' work
+MOST_STEPS = 5  # each costs a pass over the whole image
+# Bakes some parts, given as they are and as one object.
+type Job = Callable[[Workshop, Sequence[bpy.types.Object], bpy.types.Object], Array]
 
 
 def _read(items: bpy.types.bpy_prop_collection, name: str, width: int = 1, kind: type = np.float32) -> Array:
@@ -36,13 +41,6 @@ def atlas_parts(mechanism: Mechanism) -> list[bpy.types.Object]:
             if layer not in mesh.uv_layers:
                 raise BadInput(f"{part.name!r} has lost its UV map {layer!r}. Rebuild {mechanism.name!r}.")
     return list(parts.values())
-
-
-def batches(parts: Sequence[bpy.types.Object], samples: int) -> list[Sequence[bpy.types.Object]]:
-    """The parts in as many groups as keep each step of a bake short."""
-    count = min(len(parts), int(np.ceil(samples / SAMPLES_PER_STEP)))
-    largest_first = sorted(parts, key=lambda part: -len(part.data.polygons))
-    return [largest_first[start::count] for start in range(count)]
 
 
 def _spread(clouds: list[Array]) -> Iterable[Array]:
@@ -101,3 +99,16 @@ def bake(shop: Workshop, obj: bpy.types.Object, side: int, kind: str = "EMIT") -
     values = pixels.image_pixels(image)
     image.buffers_free()
     return values
+
+
+def atlas_steps(mechanism: Mechanism, job: Job, side: int, samples: int, text: str) -> Steps[Array]:
+    """Bakes its parts in groups, so that the user can cancel between them. No data of ours outlives a step."""
+    parts = sorted(atlas_parts(mechanism), key=lambda part: -len(part.data.polygons))
+    count = min(len(parts), MOST_STEPS, math.ceil(side**2 * samples / SAMPLES_PER_STEP))
+    baked = np.zeros((side, side, 4), np.float32)
+    for number in range(count):
+        yield Progress(text, number / count)
+        with workshop(samples) as shop:
+            group = parts[number::count]
+            np.maximum(baked, job(shop, group, joined(shop, group, mechanism.record["size"])), out=baked)
+    return baked

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, contextmanager
 
 import bpy
 
+from ..errors import BadInput
+
 
 class Workshop:
     def __init__(self, scene: bpy.types.Scene) -> None:
@@ -30,18 +32,17 @@ class Workshop:
         return self.scene.view_layers[0].depsgraph
 
 
-def _has_gpu() -> bool:
-    return bpy.context.preferences.addons["cycles"].preferences.has_active_device()
-
-
 @contextmanager
 def workshop(samples: int = 1) -> Iterator[Workshop]:
     """An empty scene set up for Cycles, on the GPU if the preferences name one."""
+    addon = bpy.context.preferences.addons.get("cycles")
+    if not addon:
+        raise BadInput("Bakes and renders need Cycles. Turn it on in Preferences > Add-ons.")
     shop = Workshop(bpy.data.scenes.new("DRA Workshop"))
     try:
         shop.scene.render.engine = "CYCLES"
         cycles = shop.scene.cycles
-        cycles.device = "GPU" if _has_gpu() else "CPU"
+        cycles.device = "GPU" if addon.preferences.has_active_device() else "CPU"
         cycles.samples, cycles.use_adaptive_sampling, cycles.use_denoising = samples, False, False
         yield shop
     finally:
