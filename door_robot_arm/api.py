@@ -47,9 +47,9 @@ __all__ = [
     "BadInput", "Design", "Dimensions", "DoorArmError", "Exported", "Fitted", "HoistDesign", "HoistDimensions",
     "Look", "Made", "Mechanism", "Refusal", "Report", "Request", "add_demo_ship", "bake", "build", "build_hoist",
     "check", "describe", "design_of", "export", "find", "fit", "get_textures", "go_to", "hang", "key_cycle",
-    "look_of", "make", "new_file", "open_scene", "rebuild", "refit", "remove", "render", "request_of", "restyle",
-    "save", "save_standalone", "set_obstacles", "showroom", "switch", "textures_folder", "write_html", "write_json",
-    "write_report", "write_textures",
+    "leftovers", "look_of", "make", "new_file", "open_scene", "rebuild", "refit", "remove", "render", "request_of",
+    "restyle", "save", "save_standalone", "set_obstacles", "showroom", "switch", "textures_folder", "write_html",
+    "write_json", "write_report", "write_textures",
 ]  # fmt: skip
 
 type AnyPath = str | PathLike[str]
@@ -184,6 +184,11 @@ def remove(mechanisms: Mechanisms = None) -> None:
     _require_editable(chosen)
     for mechanism in chosen:
         removal.remove(mechanism)
+
+
+def leftovers() -> list[Mechanism]:
+    """Arms and hoists whose root was deleted by hand while parts are still in the scene. `remove` takes them out."""
+    return lookup.leftovers(bpy.context.scene.objects)
 
 
 def showroom(like: Mechanism | None = None) -> bpy.types.Scene:

@@ -12,7 +12,7 @@ import bpy
 from .errors import BadInput
 from .progress import Progress
 from .scene import tags
-from .scene.mechanism import Mechanism, mechanisms, owner
+from .scene.mechanism import Mechanism, leftovers, mechanisms, owner
 
 if TYPE_CHECKING:
     from .check.report import Report
@@ -68,6 +68,7 @@ class State:
     report: "Report | None" = None
     messages: dict[str, Message] = field(default_factory=dict)  # the last button's, under its step
     entries: dict[int, list[Entry]] = field(default_factory=dict)  # by scene
+    leftovers: dict[int, list[str]] = field(default_factory=dict)
 
 
 state = State()
@@ -83,6 +84,12 @@ def entries(scene: bpy.types.Scene, kind: str | None = None) -> list[Entry]:
         return entries(scene, kind)
 
 
+def leftover_names(scene: bpy.types.Scene) -> list[str]:
+    if scene.session_uid not in state.leftovers:
+        state.leftovers[scene.session_uid] = [mechanism.name for mechanism in leftovers(scene.objects)]
+    return state.leftovers[scene.session_uid]
+
+
 def current(context: bpy.types.Context, kind: str | None = None) -> Entry | None:
     """The mechanism of the active object, or the arm of the active door, or else the first."""
     active = context.view_layer.objects.active
@@ -93,6 +100,7 @@ def current(context: bpy.types.Context, kind: str | None = None) -> Entry | None
 
 def forget_mechanisms() -> None:
     state.entries.clear()
+    state.leftovers.clear()
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
@@ -104,7 +112,7 @@ def reset(*_: object) -> None:
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _after_change(_scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> None:
-    if state.entries and any(map(graph.id_type_updated, ("COLLECTION", "MATERIAL", "IMAGE"))):
+    if any(map(graph.id_type_updated, ("COLLECTION", "MATERIAL", "IMAGE"))):
         forget_mechanisms()
 
 

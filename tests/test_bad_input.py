@@ -141,6 +141,16 @@ def test_a_deleted_door_or_part_fails_the_check_and_the_arm_can_still_be_removed
     assert set(inventory()["objects"]) <= {"Beam", "Floor", "Panel"}
 
 
+def test_what_is_left_of_an_arm_deleted_by_hand_can_be_removed(buttons, bay_file, fitted_file):
+    api.open_scene(bay_file)
+    original = inventory()
+    api.open_scene(fitted_file)
+    assert not buttons.remove_leftovers.poll()
+    delete(api.find()[0].root)
+    buttons.remove_leftovers()
+    assert inventory() == original
+
+
 def test_a_duplicated_part_is_named_and_a_duplicated_door_is_only_a_door(fitted_file):
     api.open_scene(fitted_file)
     (arm,) = api.find()

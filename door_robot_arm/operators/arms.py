@@ -8,6 +8,7 @@ import bpy
 
 from .. import session
 from ..design import Look
+from ..errors import BadInput
 from ..preferences import remembered_textures
 from ..progress import Steps
 from ..scene import tags
@@ -145,8 +146,10 @@ class Choose(Button):
 
     def run(self, context: Context) -> None:
         root = api.find([self.name])[0].root
+        if root not in context.view_layer.objects.values():
+            raise BadInput(f"{root.name!r} is in a collection that this view layer excludes.")
         select(context, [root])
-        context.view_layer.objects.active = root
+        context.view_layer.objects.active = root  # even if it is hidden
 
 
 class Remove(Button):
@@ -163,6 +166,18 @@ class Remove(Button):
         entry = session.current(context, self.kind)
         api.remove([entry.mechanism] if entry else [])
         session.reset()
+
+
+class RemoveLeftovers(Button):
+    """Take out all that is left of an arm or hoist that was deleted by hand, hidden hulls and LODs included"""
+
+    bl_idname = "door_robot_arm.remove_leftovers"
+    bl_label = "Remove the rest"
+    step = "arm"
+    requires = (lambda context: None if session.leftover_names(context.scene) else "Nothing is left over",)
+
+    def run(self, context: Context) -> None:
+        api.remove(api.leftovers())
 
 
 class Showroom(Button):
@@ -186,4 +201,4 @@ def way_back(context: Context) -> bpy.types.Scene | None:
     return next((scene for scene in bpy.data.scenes if tags.OURS not in scene), None)
 
 
-CLASSES = (AddDemoShip, Build, Fit, Refit, Rebuild, Switch, Choose, Remove, Showroom)
+CLASSES = (AddDemoShip, Build, Fit, Refit, Rebuild, Switch, Choose, Remove, RemoveLeftovers, Showroom)

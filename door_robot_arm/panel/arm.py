@@ -2,6 +2,7 @@
 
 import bpy
 
+from .. import session
 from ..operators.arms import way_back
 from ..scene import tags
 from ..scene.mechanism import Mechanism
@@ -13,6 +14,10 @@ class Arm(Step):
     bl_label = "2  Arm"
 
     def fill(self, layout: Layout, context: Context, settings: bpy.types.PropertyGroup) -> None:
+        if names := session.leftover_names(context.scene):
+            box = layout.box()
+            paragraph(box, context, f"Parts of the deleted {' and '.join(names)} are left.", "ERROR", taken=12)
+            box.operator("door_robot_arm.remove_leftovers")
         if entry := chooser(layout, context, "arm"):
             arm, size = entry.mechanism, entry.record.get("size", 1)
             if arm.door:

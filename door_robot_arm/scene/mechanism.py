@@ -89,3 +89,9 @@ def owner(obj: bpy.types.Object | None) -> Mechanism | None:
 def mechanisms(objects: Iterable[bpy.types.Object], kind: str | None = None) -> list[Mechanism]:
     roots = (obj for obj in objects if tags.KIND in obj and kind in (None, obj[tags.KIND]))
     return [Mechanism(root) for root in sorted(roots, key=lambda root: root.name)]
+
+
+def leftovers(objects: Iterable[bpy.types.Object]) -> list[Mechanism]:
+    """Deleting a root only takes it out of the scene, because its parts, hidden hulls among them, still point at it."""
+    roots = {root for obj in objects if (root := obj.get(tags.OWNER)) and not root.library}
+    return mechanisms(root for root in roots if not root.users_collection)
