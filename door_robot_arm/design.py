@@ -6,7 +6,7 @@ from .errors import BadInput
 
 VERSIONS = ("A", "B")
 DETAILS = ("LOW", "MEDIUM", "HIGH")
-SIZE_RANGE = (0.02, 20.0)
+SIZE_RANGE = (0.02, 2000.0)  # a scene whose unit is the centimetre needs about 100
 PROPORTION_RANGE = (0.8, 1.25)  # of each default; the parts are known to hold together inside it
 MARGIN_PER_SIZE = 0.05
 

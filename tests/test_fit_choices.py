@@ -5,6 +5,7 @@ from math import tau
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
 from door_robot_arm.arm.jobs import assign
 from door_robot_arm.arm.survey import shared_times, survey
@@ -206,3 +207,20 @@ def test_a_door_that_cannot_be_held_is_bad_input(spoil, message):
     spoil(sliding_bay()[0])
     with pytest.raises(BadInput, match=message):
         plan(door="Panel")
+
+
+def test_a_fixture_bridges_the_bars_of_a_gate():
+    door, _ = sliding_bay()
+    door.data.transform(Matrix.Translation((-1.2, 0, 0)) @ Matrix.Scale(0.02, 4, (1, 0, 0)))
+    bars = door.modifiers.new("Bars", "ARRAY")
+    bars.count, bars.relative_offset_displace = 13, (4, 0, 0)
+    found = plan()
+    assert found.grip[1, 3] == pytest.approx(-0.1, abs=1e-4)
+    assert abs(found.grip[0, 3]) + 0.3 * found.size < 1.2
+
+
+def test_a_door_with_no_even_patch_is_refused_as_such():
+    door, _ = sliding_bay()
+    door.data.transform(Matrix.Scale(0.05, 4, (1, 0, 0)))
+    with pytest.raises(Refusal, match="no even patch"):
+        plan(rail="Beam", size=0.7)

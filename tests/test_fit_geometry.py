@@ -111,4 +111,4 @@ def test_a_knob_or_the_edge_leaves_no_bed():
 
     assert bed_at(-0.3)
     assert not bed_at(0.45)
-    assert not bed_at(-0.9)
+    assert not bed_at(-0.99)

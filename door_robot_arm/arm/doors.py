@@ -52,6 +52,10 @@ def carrier_named(name: str) -> Carrier:
     return Carrier(object_named(name, "door"))
 
 
+def is_skinned(obj: bpy.types.Object) -> bool:
+    return any(modifier.type == "ARMATURE" for modifier in obj.modifiers)
+
+
 def family(carrier: Carrier) -> set[bpy.types.Object]:
     """The objects that may have surfaces on it: its descendants, and what its bones deform."""
     found = {carrier.obj, *carrier.obj.children_recursive}
@@ -77,8 +81,11 @@ def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
     animated = time_dependent().keys() & among
     times = motion_times(animated)
     times = np.unique(times[np.linspace(0, len(times) - 1, MOST_SAMPLES).astype(int)])
+    places = yield from within(sample(map(Carrier, animated), times), 0, 0.2)
+    # Water and cloth only bend, and are slow to read.
+    animated = {obj for (obj, _), track in places.items() if np.ptp(track, axis=0).any() or is_skinned(obj)}
     with obstacles(set(bpy.context.scene.objects) - animated) as found:
-        bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0, 0.7)
+        bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0.2, 0.7)
         bodies = [body for body in bodies if body.motions is not None and body.shapes is None]
         tracks = yield from within(sample({c for body in bodies for c in body.carrier.lineage()}, times), 0.7, 1)
     motions = {carrier: motions_of(track) for carrier, track in tracks.items() if np.isfinite(track).all()}

@@ -18,7 +18,7 @@ from .context import original
 from .jobs import Job
 
 LISTS = ("ignore", "include")
-SAME_PLACE = 5e-4  # metres
+SAME_PLACE = 5e-4  # of the size
 
 
 def rebind(
@@ -71,7 +71,10 @@ def _at_home(job: Job, before: Binding) -> Binding | None:
     home = bpy.context.scene.objects.get(job.request.rail, home) if before.rail else home
     if before.base and home:
         base: Carrier | None = Carrier(home, before.base.bone)
-        if np.abs(Carrier(home, before.base.bone).matrix() @ before.root - root).max() > SAME_PLACE:
+        if (
+            np.abs(Carrier(home, before.base.bone).matrix() @ before.root - root).max()
+            > SAME_PLACE * job.old.record["size"]
+        ):
             return None
     elif before.rail:
         return None

@@ -18,7 +18,7 @@ from ..scene.mechanism import Mechanism, mechanisms
 from ..scene.timeline import Carrier, go, time_dependent
 from ..scene.visibility import is_solid, named, require_names
 from .context import original, spare_copies
-from .doors import Moving, carrier_named, family, find_moving
+from .doors import Moving, carrier_named, family, find_moving, is_skinned
 from .survey import shared_times, survey
 
 MOST_DOORS_GUESSED = 4  # without rails to go by
@@ -94,11 +94,10 @@ def _awaited() -> list[Carrier]:
 
 def _resolved(door: Carrier) -> Steps[Carrier]:
     """A named mesh or parent that doesn't itself move stands for the one leaf in it that does."""
-    is_skinned = any(modifier.type == "ARMATURE" for modifier in door.obj.modifiers)
-    if door.bone or (door.obj in time_dependent() and not is_skinned and not door.obj.pose):
+    if door.bone or (door.obj in time_dependent() and not is_skinned(door.obj) and not door.obj.pose):
         return door
     moving = yield from find_moving(family(door))
-    if not moving or (is_solid(door.obj) and not is_skinned):  # then what moves on it is only its handle
+    if not moving or (is_solid(door.obj) and not is_skinned(door.obj)):  # then what moves on it is only its handle
         return door
     if len(moving) > 1:
         raise BadInput(f"{door.name!r} holds several moving parts. Name one with --door: {_listed(moving)}.")
@@ -135,6 +134,8 @@ def _with_rails(found: Sequence[Moving], request: Request, absent: set[bpy.types
     plain = Request(ignore=request.ignore, include=request.include)
     doubts: dict[Moving, float] = {}
     for number, each in enumerate(found):
+        if doubts and each.span < MINOR * next(iter(doubts)).span:
+            break
         steps = survey(each.carrier, plain, Dimensions(), times, absent)
         try:
             site = (yield from nth(steps, number, len(found))).task.site

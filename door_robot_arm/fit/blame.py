@@ -74,7 +74,7 @@ def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) 
     best = placements[[search.score(placements, trial, -np.inf).total.argmin()]]
     size, mount = float(best.size[0]), search.mounts[best.mount[0]]
     flaws = posture.judge(task, best, best.follow(site.motions[trial.times], task.dimensions), trial.steps).flaws
-    worst = "reach" if flaws["reach"].any() else max(flaws, key=lambda name: flaws[name].max())
+    worst = "reach" if flaws["reach"].max() > 0.02 else max(flaws, key=lambda name: flaws[name].max())
     when = at_frame(float(site.times[trial.times[flaws[worst][0].argmax()]]))
     if isinstance(mount, RailFace):
         start, end, _, blockers = mount.stretch(size, float(task.margin(size)))
@@ -82,11 +82,11 @@ def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) 
             names = ", ".join(repr(site.obstacles[index].name) for index in blockers[:MOST_NAMED])
             reason = f"An arm of size {size:g} needs {length(2 * END_ROOM * size)} of rail, and {length(end - start)}"
             return f"{reason} is free{f'; in the way: {names}' * bool(names)}.", "lengthen or clear the rail"
-    if worst == "reach":
-        short = length(float(flaws["reach"].max()) * size)
-        return f"At size {size:g}, the best there is, reach falls {short} short {when}.", "bring the rail nearer"
     if best.flaw[0] > flaws[worst].max():
         across = length(2 * FIXTURE_RADIUS * size)
         return f"The door has no even patch {across} across for the fixture.", "give the door a plain panel"
+    if worst == "reach":
+        short = length(float(flaws["reach"].max()) * size)
+        return f"At size {size:g}, the best there is, reach falls {short} short {when}.", "bring the rail nearer"
     what = FLAWS.get(worst, f"its {worst} joint would pass its limit")
     return f"At best, {what} {when}.", "move the rail"

@@ -14,7 +14,7 @@ from ..mesh.vectors import lengths, unit
 from .bars import WIDTH_PER_SIZE
 from .door import RIM
 from .geometry import inverse, rigid
-from .mounts import END_ROOM, FOOT_GAP, Mount, RailFace
+from .mounts import END_ROOM, Mount, RailFace, hairline
 from .placement import Placements
 from .site import SIZE_PER_SPAN
 from .task import Task
@@ -107,7 +107,7 @@ class Candidates:
         origin[:, 0] = np.clip(origin[:, 0], start + length / 2, end - length / 2)
         origin[:, 1] *= not self.on_rail
         taller = TALLEST_POSTS * np.maximum(2 * rows[:, POSTS] - 1, 0) ** 2
-        lift = np.zeros(len(size)) if self.on_rail else (OWN_RAIL_HEIGHT + taller.round(1)) * size + FOOT_GAP
+        lift = np.zeros(len(size)) if self.on_rail else (OWN_RAIL_HEIGHT + taller.round(1)) * size + hairline(size)
         origin[:, 2] = lift
         cost += 0 if self.on_rail else np.sqrt(taller)
 

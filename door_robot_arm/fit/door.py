@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..kinematics.frames import Array, transform
 from ..mesh.vectors import flattened
@@ -16,6 +17,9 @@ CHUNKY = 0.4  # a side this large, against the largest, is a face too
 RIM = 1.06  # of the fixture's radius: how much must lie on the face
 MOST_RELIEF = 0.35  # of the fixture's radius: the depth that its base can make up
 HEADROOM = 0.1  # of the door's span: a cover nearer than this leaves no room for a tool
+BRIDGED_CELLS = 3  # a fixture may lie across a gap twice this wide
+GROOVE = 0.01  # of the door's span: what is deeper is bridged, not followed
+WIDEST_UNSUPPORTED = np.radians(150)  # round a fixture's centre
 RINGS = ((0.0, 1), (0.35, 6), (0.7, 12), (1.0, 18))
 
 
@@ -51,6 +55,15 @@ def _stays_bare(site: Site, points: Array, outward: Array) -> Array:
     return bare
 
 
+def _closed(depths: Array) -> Array:
+    """The depth map with its narrow gaps and grooves filled level with what borders them."""
+    closed = np.pad(np.nan_to_num(depths, nan=np.inf), 2 * BRIDGED_CELLS, constant_values=np.inf)
+    for choose in (np.min, np.max):
+        for axis in range(2):
+            closed = choose(sliding_window_view(closed, 2 * BRIDGED_CELLS + 1, axis), axis=-1)
+    return np.where(np.isinf(closed), np.nan, closed)
+
+
 class Face:
     """One side of the door's box, with the depth of the door behind each point of it."""
 
@@ -60,9 +73,11 @@ class Face:
         y, z = np.meshgrid(*map(np.linspace, -half, half, self._counts), indexing="ij")
         self.spots = np.column_stack([y.ravel(), z.ravel()])
         starts = transform(frame, np.column_stack([0 * y.ravel(), self.spots]) * (1 - 1e-3))
-        depths = surface.cast(starts, frame[:3, 0])
-        self._depths = depths.reshape(y.shape)
-        self.room = self._room(_stays_bare(site, starts + np.outer(depths, frame[:3, 0]), -frame[:3, 0]))
+        depths = surface.cast(starts, frame[:3, 0]).reshape(y.shape)
+        bridged = _closed(depths)
+        self._open = ~(depths < bridged + GROOVE * site.span)  # between bars, ribs or slats
+        self._depths = np.where(self._open, bridged, depths)
+        self.room = self._room(_stays_bare(site, starts + np.outer(self._depths, frame[:3, 0]), -frame[:3, 0]))
 
     def _room(self, bare: Array) -> Array:
         """For each spot, about how far around it the door is never covered."""
@@ -74,7 +89,8 @@ class Face:
 
     def grips(self, spots: Array, radii: Array) -> Grips:
         """`spots` (N, 2) are in the face's Y and Z."""
-        depths = self._depth(spots[:, None] + RIM * radii[:, None, None] * DISC)
+        under = spots[:, None] + RIM * radii[:, None, None] * DISC
+        depths = self._depth(under)
         missed = np.isnan(depths)
         usual = np.where(missed, 0, depths).sum(axis=1) / np.maximum((~missed).sum(axis=1), 1)
         depths = np.where(missed, usual[:, None], depths)
@@ -82,6 +98,8 @@ class Face:
         slopes = quadric[:, 1:3] / (RIM * radii[:, None])
         relief = np.ptp(depths - quadric[:, :3] @ DISC_TERMS[:, :3].T, axis=1) / radii
         roughness = np.ptp(depths - quadric @ DISC_TERMS.T, axis=1) / radii
+        cells = np.clip(np.rint(self._place(under)).astype(int), 0, self._counts - 1)
+        roughness += self._open[cells[..., 0], cells[..., 1]].mean(axis=1)
         inward = np.column_stack([np.ones(len(spots)), -slopes])
         frames = self.frame @ rigid(inward, np.eye(3)[2], np.column_stack([quadric[:, 0], spots]))
         flaw = missed.mean(axis=1) + np.clip(relief - 0.8 * MOST_RELIEF, 0, 1)
@@ -93,8 +111,11 @@ class Face:
         spot = np.clip(local[1:], -self.half, self.half)
         return spot, float(np.linalg.norm(local - (np.nan_to_num(self._depth(spot)), *spot)))
 
+    def _place(self, spots: Array) -> Array:
+        return (spots / self.half + 1) / 2 * (self._counts - 1)
+
     def _depth(self, spots: Array) -> Array:
-        place = (spots / self.half + 1) / 2 * (self._counts - 1)
+        place = self._place(spots)
         cell = np.clip(place.astype(int), 0, self._counts - 2)
         i, j = np.moveaxis(cell, -1, 0)
         u, v = np.moveaxis(place - cell, -1, 0)
@@ -129,17 +150,22 @@ class Door:
                 self.faces.append(Face(face, half[[3 - axis - up, up]], self._surface, site))
 
     def bed(self, grip: Array, radius: float) -> tuple[Array, Bed] | None:
-        """The grip moved to the top of its bed, and that bed; None where a knob or a hole is in the way."""
+        """The grip moved to the top of its bed, and that bed; None where it would rock on a knob or over an edge."""
         spots = radius * np.vstack([_disc(3), 0.85 * _disc(3), 0.5 * _disc(2)])
         starts = transform(grip, np.column_stack([np.full(len(spots), -radius), spots]))
         depths = self._surface.cast(starts, grip[:3, 0]) - radius
-        if not np.ptp(depths) <= MOST_RELIEF * radius:
+        resting = depths <= np.nan_to_num(depths, nan=np.inf).min() + MOST_RELIEF * radius
+        bearings = np.sort(np.angle(flattened(spots[resting & (np.abs(flattened(spots)) > 0.6 * radius)])))
+        if not len(bearings) or np.diff(bearings, append=bearings[0] + 2 * np.pi).max() > WIDEST_UNSUPPORTED:
             return None
-        quadric = np.linalg.lstsq(_quadric_terms(spots), depths)[0]
+        whole, spots, depths = spots, spots[resting], depths[resting]
+        quadric = np.zeros(6)
+        terms = 6 if resting.all() else 3  # across gaps it is flat
+        quadric[:terms] = np.linalg.lstsq(_quadric_terms(spots)[:, :terms], depths)[0]
         near = clipped(transform(inverse(grip), self._triangles), (-radius,) * 3, (radius,) * 3)[0].reshape(-1, 3)
         tops = np.vstack([np.column_stack([depths, spots]), near[np.linalg.norm(near[:, 1:], axis=1) <= radius]])
         quadric[0] -= (_quadric_terms(tops[:, 1:]) @ quadric - tops[:, 0]).max()
-        top = (_quadric_terms(spots) @ quadric).min()
+        top = (_quadric_terms(whole) @ quadric).min()
         if depths.max() - top > MOST_RELIEF * radius:
             return None
         quadric[0] -= top

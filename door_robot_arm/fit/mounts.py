@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kinematics.expression import Value
 from ..kinematics.frames import Array, Z, transform
 from ..kinematics.skeleton import (
     CARRIAGE_REACH,
@@ -23,9 +24,13 @@ END_ROOM = CARRIAGE_REACH + STOP_ROOM  # from the end of the carriage's travel t
 CARRIAGE_HALF_WIDTH = CARRIAGE_SIDE / 2 + 0.05
 CHEEK_DEPTH = 0.3  # a carriage never reaches further down its rail's flanks
 FOOT_HALF_WIDTH = 0.32
-FOOT_GAP = 1e-3  # touching counts as crossing
 MOST_SURFACES = 5
 SURFACE_COSTS = {"floor": 0.0, "ceiling": 0.25, "wall": 0.6, "ground": 0.0, "sill": 4.0}
+
+
+def hairline(size: Value) -> Value:
+    """The gap that is left to what a rail or a track abuts, since touching counts as crossing."""
+    return np.maximum(1e-3, 2e-4 * size)
 
 
 class Stretch(NamedTuple):
@@ -66,7 +71,7 @@ class RailFace:
         side = max(CARRIAGE_HALF_WIDTH * size, width + 0.15 * size) + margin
         top = TURNTABLE_HEIGHT * size + margin
         pieces, sources = clipped(self._near, (-length, -side, self._skin), (length, side, top))
-        keep_off = max(margin - STOP_ROOM * size, 0) + FOOT_GAP
+        keep_off = max(margin - STOP_ROOM * size, 0) + hairline(size)
         order = pieces[..., 0].min(axis=1).argsort()
         ends = np.append(pieces[order, :, 0].min(axis=1) - keep_off, length)
         starts = np.maximum.accumulate(np.append(-length, pieces[order, :, 0].max(axis=1) + keep_off))
@@ -96,13 +101,13 @@ class Surface:
     def has_room(self, root: Array, track: Track, size: float) -> bool:
         """Whether nothing that stands still, however low or thin, is where the rail would be."""
         reach = track.length / 2 + 0.05 * size, FOOT_HALF_WIDTH * size
-        low = (-reach[0], -reach[1], -FOOT_GAP / 2 - track.shows - (track.posts or 0))
+        low = (-reach[0], -reach[1], -hairline(size) / 2 - track.shows - (track.posts or 0))
         return not len(clipped(transform(inverse(root), self.site.still[0]), low, (*reach, 0.25 * size))[0])
 
 
 def own_track(length: float, size: float, lift: float) -> Track:
     own = OWN_RAIL.scaled(size)
-    return Track(length, own.width, own.shows, round(lift - FOOT_GAP - own.shows, 6))
+    return Track(length, own.width, own.shows, round(float(lift - hairline(size)) - own.shows, 6))
 
 
 type Mount = RailFace | Surface

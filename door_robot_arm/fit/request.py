@@ -30,4 +30,4 @@ class Request:
         if self.size is not None:
             require_range("size", self.size, *SIZE_RANGE)
         if self.clearance is not None:
-            require_range("clearance", self.clearance, 0, 100)
+            require_range("clearance", self.clearance, 0, SIZE_RANGE[1])

@@ -8,7 +8,7 @@ import numpy as np
 from ..kinematics.frames import Array, Pose, transform
 from ..kinematics.skeleton import OWN_RAIL, OWN_RAIL_HEIGHT
 from ..mesh.vectors import lengths
-from .mounts import FOOT_HALF_WIDTH, Mount, RailFace
+from .mounts import FOOT_HALF_WIDTH, Mount, RailFace, hairline
 from .placement import Placements
 from .proxies import Spheres
 from .site import Mover, Site
@@ -120,7 +120,7 @@ def overhang(site: Site, placements: Placements, mounts: Sequence[Mount]) -> Arr
     feet[..., 2] = -placements.lift[:, None, None]
     points = transform(placements.root, feet.reshape(len(size), -1, 3))
     distances = site.still_field.distances(points.reshape(-1, 3), np.repeat(CELL / 2 * size, points.shape[1]))
-    beyond = (distances.reshape(len(size), -1).max(axis=1) - 2e-3) / size - 0.01
+    beyond = (distances.reshape(len(size), -1).max(axis=1) - hairline(size)) / size - 0.01
     return np.maximum(beyond, 0) * standing[placements.mount]
 
 

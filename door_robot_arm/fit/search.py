@@ -13,7 +13,7 @@ from ..progress import Progress, Steps
 from . import posture, room
 from .candidates import CHOICES, COLUMNS, Candidates
 from .geometry import inverse, spread
-from .mounts import FOOT_GAP, Mount, RailFace, Surface, own_track
+from .mounts import Mount, RailFace, Surface, hairline, own_track
 from .placement import Placements, Plan
 from .proxies import spheres
 from .task import Task
@@ -208,4 +208,4 @@ class Search:
         root = placement.root.copy()
         root[0, :3, 3] += shift * root[0, :3, 0]
         offset = placement.offset + shift * (placement.gain[:, 0] - 1)
-        return replace(placement, root=root, offset=offset, length=np.array([round(end - start, 3) - FOOT_GAP]))
+        return replace(placement, root=root, offset=offset, length=round(end - start, 3) - hairline(placement.size))

@@ -41,4 +41,5 @@ def running_gap(size: float) -> float:
 
 
 def resting_gap(size: float) -> float:
-    return min(RESTING_GAP / size, 0.013)
+    """A very large arm needs more, or single precision would close it."""
+    return min(max(RESTING_GAP / size, 1.5e-4), 0.013)
