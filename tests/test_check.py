@@ -116,6 +116,23 @@ def test_a_thin_sheet_that_flies_through_the_arm_between_two_samples_is_caught(a
     assert (hit.objects[1], hit.distance) == ("Sheet", 0) and 6 < hit.frame < 6.5
 
 
+def test_every_speck_that_brute_force_finds_is_found(arm):
+    random, parts, specks = np.random.default_rng(1), arm.parts("A"), []
+    for number in range(60):
+        go(random.uniform(1, FRAMES))
+        centre = random.choice(own_shape(parts[number % len(parts)])[0]) + random.normal(0, 0.03, 3)
+        specks.append(block(f"Speck{number}", Vector(centre), random.uniform(0.001, 0.01, 3)))
+    ask(arm, clearance=0)
+    reported = {error.objects for error in found(check(arm), "clearance")}
+    trees, hits = {speck.name: tree(speck) for speck in specks}, set()
+    for time in np.arange(1, FRAMES + 0.1, 0.5):
+        go(time)
+        for part in parts:
+            surface = tree(part)
+            hits |= {(part.name, name) for name, speck in trees.items() if surface.overlap(speck)}
+    assert len(hits) > 20 and hits <= reported and len(reported) < len(parts) * len(specks) / 4
+
+
 def test_a_fin_on_the_rail_is_caught_though_the_carriage_needs_no_margin_there(arm):
     centre = place(arm, "carriage", FRAMES)
     fin, rail = block("Fin", centre, (0.0005, 0.05, 0.15)), arm.rail

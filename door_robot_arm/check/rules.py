@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..scene.bodies import corners
 from ..scene.timeline import Carrier
 from .recording import Recording, steady
 from .subject import Subject, mover
-from .surroundings import Thing, rides_with
+from .surroundings import Thing, lookout, rides_with, within_box
 
 SCENE, OTHER_ARMS, SELF, CABLES, HIDDEN = "scene", "other arms", "self", "cables", "hidden"
 HOLDING = ("tool", "finger", "fixture")
@@ -93,7 +93,8 @@ def scene_pairs(
     ours = {part.carrier for part in parts}
     riders = {thing: next((above for above in thing.carrier.lineage() if above in ours), None) for thing in things}
     bogie = {part for part in parts if _on_carriage(part)}
-    for part, thing in product(parts, things):
+    reach = np.array([[-1], [1]]) * lookout(subject)
+    for part, thing in ((part, thing) for part in parts for thing in within_box(things, part.span + reach)):
         against = OTHER_ARMS if thing.role else SCENE
         if riders[thing] == part.carrier:
             continue  # the user fixed it there, as a lamp or a load

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import compress
 
 import bpy
 import numpy as np
@@ -25,7 +27,12 @@ class Thing:
     hidden: bool = False
     spinning: Solid | None = None  # of a wheel, which may turn many times between samples: all the room that it takes
 
-    @property
+    @cached_property
+    def span(self) -> Array:
+        """A world box round its whole motion."""
+        return extent(self.solid)
+
+    @cached_property
     def role(self) -> str | None:
         """Of a mechanism's part."""
         return self.obj.get(tags.PART) if tags.OWNER in self.obj else None
@@ -66,8 +73,12 @@ def things_near(subject: Subject, recording: Recording, bodies: Sequence[Body], 
         if body.obj not in subject.ignored or (subject.door and body.belongs_to(subject.door)):
             solid = _solid(body, len(recording.times), box, subject.precision)
             things.append(Thing(body.obj, body.carrier, solid, body.hidden and body.obj not in subject.included))
-    spans = ((thing, extent(thing.solid)) for thing in things if thing.solid)
-    return [thing for thing, (low, high) in spans if (low < box[1]).all() and (high > box[0]).all()]
+    return within_box([thing for thing in things if thing.solid], box)
+
+
+def within_box(things: Sequence[Thing], box: Array) -> list[Thing]:
+    spans = np.reshape([thing.span for thing in things], (-1, 2, 3))
+    return list(compress(things, ((spans[:, 0] < box[1]) & (spans[:, 1] > box[0])).all(axis=1)))
 
 
 def rides_with(solid: Solid, poses: Array, precision: float) -> bool:
@@ -87,7 +98,10 @@ def _solid(body: Body, count: int, box: Array, precision: float) -> Solid:
             return rigid(*cropped(body.points, body.triangles, box), np.broadcast_to(start, (count, 4, 4)))
         return rigid(body.points, body.triangles, unscaled(body.motions @ start))
     if all(triangles is body.triangles for _, triangles in body.shapes):
-        return bending([points for points, _ in body.shapes], body.triangles, precision)
+        film = [points for points, _ in body.shapes]
+        low, high = (reduce(extreme, film)[body.triangles] for extreme in (np.minimum, np.maximum))
+        near = ((low.min(axis=1) < box[1]) & (high.max(axis=1) > box[0])).all(axis=1)
+        return bending(film, body.triangles[near], precision)
     # A surface that is made anew at each time can't be followed, so it holds all the room that it ever takes.
     shapes = {points.tobytes(): cropped(points, triangles, box) for points, triangles in body.shapes}
     return rigid(*joined([*shapes.values()]), np.broadcast_to(np.eye(4), (count, 4, 4)))

@@ -96,8 +96,8 @@ def bending(film: Sequence[Array], triangles: Array, precision: float) -> Solid:
     if not len(triangles):
         return []
     times, shapes = np.unique(twins(film, precision / 16), return_inverse=True)
-    points = np.stack([film[time].T for time in times], axis=1)
-    glimpses = points[:, :: -(-len(times) // GLIMPSES)].reshape(-1, points.shape[2]).T
+    points = np.array([film[time] for time in times])
+    glimpses = np.hstack(list(points[:: -(-len(times) // GLIMPSES)]))
     patches = _patches(glimpses[triangles].mean(axis=1), max(PIECE_TRIANGLES, len(triangles) // MOST_PIECES))
     return [_follow(points, triangles[patch], shapes) for patch in patches]
 
@@ -161,7 +161,7 @@ def swept_round(piece: Piece, axis: Array, poses: Array) -> Solid:
 
 def extent(solid: Solid, times: slice = slice(None)) -> Array:
     """The least and greatest corner of a world box around it."""
-    boxes = np.concatenate([piece.world_boxes[..., times] for piece in solid], axis=2)
+    boxes = np.concatenate([piece.step_boxes[..., times] for piece in solid], axis=2)
     return np.array([boxes[0].min(axis=1), boxes[1].max(axis=1)])
 
 
@@ -186,7 +186,7 @@ def _patches(centres: Array, size: int) -> Iterator[Array]:
 def _follow(film: Array, triangles: Array, shapes: Array) -> Piece:
     """In the frame that best follows these triangles, with its axes along their spread."""
     used, corners = np.unique(triangles, return_inverse=True)
-    points = np.ascontiguousarray(film.take(used, axis=2).swapaxes(0, 1), float)
+    points = np.ascontiguousarray(film.take(used, axis=1).swapaxes(1, 2), float)
     centres = points.mean(axis=2, keepdims=True)
     points -= centres
     axes = np.linalg.eigh(points[0] @ points[0].T)[1]
