@@ -120,17 +120,15 @@ def test_every_speck_that_brute_force_finds_is_found(arm):
     random, parts, specks = np.random.default_rng(1), arm.parts("A"), []
     for number in range(60):
         go(random.uniform(1, FRAMES))
-        centre = random.choice(own_shape(parts[number % len(parts)])[0]) + random.normal(0, 0.03, 3)
+        centre = random.choice(own_shape(parts[number % len(parts)])[0]) + random.normal(0, 0.15, 3)
         specks.append(block(f"Speck{number}", Vector(centre), random.uniform(0.001, 0.01, 3)))
     ask(arm, clearance=0)
-    reported = {error.objects for error in found(check(arm), "clearance")}
-    trees, hits = {speck.name: tree(speck) for speck in specks}, set()
+    reported, trees, hits = culprits(check(arm)), {speck.name: tree(speck) for speck in specks}, set()
     for time in np.arange(1, FRAMES + 0.1, 0.5):
         go(time)
-        for part in parts:
-            surface = tree(part)
-            hits |= {(part.name, name) for name, speck in trees.items() if surface.overlap(speck)}
-    assert len(hits) > 20 and hits <= reported and len(reported) < len(parts) * len(specks) / 4
+        for surface in map(tree, parts):
+            hits |= {name for name, speck in trees.items() if surface.overlap(speck)}
+    assert len(hits) > 10 and hits <= reported and len(reported) < len(specks)
 
 
 def test_a_fin_on_the_rail_is_caught_though_the_carriage_needs_no_margin_there(arm):
@@ -299,6 +297,20 @@ def test_the_scene_is_left_as_it_was_also_when_cancelled(arm):
             next(steps)
         steps.close()
         assert state() == before
+
+
+def test_an_arm_and_a_door_that_are_hidden_are_judged_all_the_same(arm):
+    block("Crate", place(arm, "elbow", FRAMES))
+    go(1)
+    arm.door.hide_viewport = bpy.context.view_layer.layer_collection.children[0].exclude = True
+    verdict = check(arm)
+    assert [finding.objects[1:] for finding in verdict.findings] == [("Crate",)], verdict.findings
+
+
+def test_an_obstacle_in_edit_mode_counts(arm):
+    bpy.context.view_layer.objects.active = block("Crate", place(arm, "elbow", FRAMES))
+    bpy.ops.object.mode_set(mode="EDIT")
+    assert culprits(check(arm)) == {"Crate"} and bpy.context.mode == "EDIT_MESH"
 
 
 def test_an_arm_in_another_scene_is_judged_there(arm):

@@ -42,6 +42,12 @@ def test_arms_that_meet_are_caught_whether_or_not_both_are_checked():
     assert {least.against: least.distance for least in alone.verdicts[0].clearances}["other arms"] == 0
 
 
+def test_a_hoist_passes_without_its_tender_and_deck():
+    hoist = build_hoist(HoistDesign(booms=1, detail="LOW", props=True))
+    bpy.data.batch_remove([hoist.keyed()[key] for key in ("well", "boom1_tender")])
+    assert check(hoist).passed
+
+
 @pytest.mark.parametrize("rig", RIGS)
 def test_a_hoist_passes_with_its_load_until_it_is_lowered_through_a_deck(rig):
     bpy.context.scene.frame_end = 26

@@ -11,7 +11,7 @@ from ..scene import tags
 from .recording import Recording
 from .report import Clearance, Contact, Severity, Topic, at_frame, length
 from .rules import CABLES, HIDDEN, SCENE, SELF, Pair
-from .subject import Subject
+from .subject import Subject, listed
 from .surroundings import Thing, lookout
 
 # A joint keeps much the same distance in every pose, so the very least is dear to find and tells little.
@@ -34,11 +34,14 @@ def check_pairs(subject: Subject, recording: Recording, pairs: Sequence[Pair], s
     found = yield from within(closest(queries_again, subject.precision), 0.6, 0.7)
     faults += [(suspects[approach.query], approach) for approach in found.values()]
 
-    reported = set()
+    # One finding an obstacle, about the part that it is worst for.
+    culprits: dict[Hashable, dict[Hashable, tuple[Pair, Approach]]] = defaultdict(dict)
     for pair, approach in sorted(faults, key=lambda fault: (fault[1].distance, fault[1].time)):
-        if _contest(pair) not in reported:
-            reported.add(_contest(pair))
-            _report(subject, pair, approach.distance, recording.frame(approach.time))
+        culprit = _contest(pair) if pair.against in (SELF, CABLES) else pair.other.obj
+        culprits[culprit].setdefault(_contest(pair), (pair, approach))
+    for (pair, approach), *others in map(dict.values, culprits.values()):
+        _report(subject, pair, approach.distance, recording.frame(approach.time), [other for other, _ in others])
+    reported = set().union(*culprits.values())
     contacts = {(pair.part.obj, pair.other.obj): pair for pair in pairs if pair.contact}
     verdict.contacts += [
         Contact((a.name, b.name), pair.contact, _contest(pair) in reported) for (a, b), pair in contacts.items()
@@ -68,18 +71,18 @@ def check_enclosed(subject: Subject, recording: Recording, pairs: Sequence[Pair]
         # A part leaves out its hidden faces. The user's mesh must be closed, or it has no inside to tell.
         return turns > 0.9 and (bool(outer.role) or abs(turns - round(turns)) < 1e-6)
 
-    named = {finding.objects for finding in subject.verdict.findings}
-    engulfed, moving = defaultdict(list), set()
+    named = {name for finding in subject.verdict.findings for name in finding.objects[1:]}
+    engulfed = defaultdict(list)
     for pair in pairs:
-        if pair.may_touch or not pair.part.solid or (pair.part.obj.name, pair.other.obj.name) in named:
+        if pair.may_touch or not pair.part.solid or pair.other.obj.name in named:
             continue
-        moving.add(pair.part.obj)
         if inside(pair.other, pair.part):
             _report_inside(subject, pair, pair.other, pair.part, recording.frame(0))
         elif inside(pair.part, pair.other):
             engulfed[pair.other].append(pair)
     for outer, inner in engulfed.items():
-        if len({pair.part.obj for pair in inner}) <= len(moving) / 2:  # what holds most of the mechanism is its room
+        # What holds most of the mechanism is its room.
+        if len({pair.part.obj for pair in inner}) <= len(subject.parts) / 2:
             _report_inside(subject, inner[0], inner[0].part, outer, recording.frame(0))
 
 
@@ -93,7 +96,7 @@ def check_seats(subject: Subject, pairs: Sequence[Pair]) -> Steps[None]:
     for part in subject.parts:
         if part[tags.PART] == "fixture" and part not in seated:
             message = f"{part.name!r} stands more than {length(gap)} off {subject.door.name!r}. Fit the arm again."
-            subject.find(Severity.ERROR, Topic.GRIP, message, part, subject.door.obj)
+            subject.find(Severity.ERROR, Topic.GRIP, message, part, subject.door.obj, version=part.get(tags.ONLY_IN))
 
 
 def _contest(pair: Pair) -> Hashable:
@@ -111,7 +114,7 @@ def _too_close(approach: Approach, margin: float) -> bool:
     return approach.distance < margin or not approach.distance
 
 
-def _report(subject: Subject, pair: Pair, distance: float, frame: float) -> None:
+def _report(subject: Subject, pair: Pair, distance: float, frame: float, others: Sequence[Pair]) -> None:
     part, other, when = pair.part.obj, pair.other.obj, at_frame(frame)
     if pair.against == HIDDEN:
         message = f"{part.name!r} would hit the hidden {other.name!r} {when}. Include it if it is really there."
@@ -120,13 +123,18 @@ def _report(subject: Subject, pair: Pair, distance: float, frame: float) -> None
         message = f"{part.name!r} comes within {length(distance)} of {other.name!r} {when}; {needs}."
     else:
         message = f"{part.name!r} crosses {other.name!r} {when}."
-    _find(subject, pair, message, frame, distance)
+    if others:
+        message += f" It also blocks {listed([each.part.obj for each in others], 2)}."
+    _find(subject, [pair, *others], message, frame, distance)
 
 
 def _report_inside(subject: Subject, pair: Pair, inner: Thing, outer: Thing, frame: float) -> None:
-    _find(subject, pair, f"{inner.obj.name!r} lies inside {outer.obj.name!r} {at_frame(frame)}.", frame, 0.0)
+    _find(subject, [pair], f"{inner.obj.name!r} lies inside {outer.obj.name!r} {at_frame(frame)}.", frame, 0.0)
 
 
-def _find(subject: Subject, pair: Pair, message: str, frame: float, distance: float) -> None:
-    kind = (Severity.WARNING, Topic.HIDDEN) if pair.against == HIDDEN else (Severity.ERROR, Topic.CLEARANCE)
-    subject.find(*kind, message, pair.part.obj, pair.other.obj, frame=frame, distance=distance)
+def _find(subject: Subject, pairs: Sequence[Pair], message: str, frame: float, distance: float) -> None:
+    worst = pairs[0]
+    kind = (Severity.WARNING, Topic.HIDDEN) if worst.against == HIDDEN else (Severity.ERROR, Topic.CLEARANCE)
+    version, *differing = {pair.version for pair in pairs}
+    objects = worst.part.obj, worst.other.obj
+    subject.find(*kind, message, *objects, frame=frame, distance=distance, version=None if differing else version)

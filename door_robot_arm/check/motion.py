@@ -47,7 +47,7 @@ def check_grip(subject: Subject, recording: Recording) -> None:
 def check_joints(subject: Subject, recording: Recording, samples: Array) -> None:
     """`samples` are those to plot."""
     fastest = _speed_limit(subject, recording)
-    for key in subject.record["keys"]:
+    for key in filter(subject.keyed.__contains__, subject.record["keys"]):
         part = subject.keyed[key]
         if not is_link(part) or not (joint := mover(part)) or not (parent := joint.parent()):
             continue

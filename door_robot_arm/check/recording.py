@@ -12,7 +12,7 @@ from ..errors import BadInput
 from ..kinematics.frames import Array
 from ..progress import Steps
 from ..scene import tags
-from ..scene.bodies import own_points, own_shape
+from ..scene.bodies import own_bones, own_points, own_shape
 from ..scene.timeline import Carrier, go, visit
 from ..scene.visibility import shown_objects, stand_ins
 from .subject import CHAIN, Subject, mover
@@ -89,8 +89,7 @@ def record(subjects: Sequence[Subject], times: Array, others: Sequence[Carrier])
 
 def _stretches(cable: bpy.types.Object, triangles: Array, links: Collection[str]) -> Iterator[tuple[str, Array]]:
     """The triangles that have a corner skinned to each link, and then the free ones."""
-    vertices = cable.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices
-    bones = np.array([next((entry.group for entry in v.groups if entry.weight > 0.5), -1) for v in vertices], int)
+    bones = own_bones(cable)
     for group in cable.vertex_groups:
         if group.name in links:
             held = (bones[triangles] == group.index).any(axis=1)

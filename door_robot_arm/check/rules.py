@@ -35,6 +35,12 @@ class Pair:
     swept: bool = True
     may_touch: bool = False
 
+    @property
+    def version(self) -> str | None:
+        """Where only one version of the mechanism has this pair."""
+        own = (self.part, self.other) if self.against in (SELF, CABLES) else (self.part,)
+        return next((thing.obj[tags.ONLY_IN] for thing in own if tags.ONLY_IN in thing.obj), None)
+
 
 def own_pairs(subject: Subject, recording: Recording, parts: Sequence[Thing]) -> Iterator[Pair]:
     """The user's margin is for the scene: the mechanism keeps no more from itself than it was designed to."""
@@ -94,7 +100,8 @@ def scene_pairs(
     riders = {thing: next((above for above in thing.carrier.lineage() if above in ours), None) for thing in things}
     bogie = {part for part in parts if _on_carriage(part)}
     reach = np.array([[-1], [1]]) * lookout(subject)
-    for part, thing in ((part, thing) for part in parts for thing in within_box(things, part.span + reach)):
+    near = [(part, thing) for part in parts for thing in within_box(things, part.span + reach)]
+    for part, thing in near:
         against = OTHER_ARMS if thing.role else SCENE
         if riders[thing] == part.carrier:
             continue  # the user fixed it there, as a lamp or a load

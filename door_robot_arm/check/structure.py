@@ -17,7 +17,8 @@ def check_parts(subject: Subject) -> None:
 
     name, root, keyed = subject.mechanism.name, subject.root.obj, subject.keyed
     helpers = ("solver",) * (subject.mechanism.kind == "arm") + ("target",) * bool(subject.door)
-    if missing := [key for key in (*subject.record["keys"], *helpers) if key not in keyed]:
+    accounted = {*keyed, *subject.record.get("optional", ())}
+    if missing := [key for key in (*subject.record["keys"], *helpers) if key not in accounted]:
         fault(f"{name!r} has lost its {', '.join(missing)}. Undo the deletion, or rebuild it.", root)
     copies = defaultdict(list)
     for part in subject.parts:

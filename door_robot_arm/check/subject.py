@@ -61,8 +61,8 @@ class Subject:
         *objects: bpy.types.Object,
         frame: float | None = None,
         distance: float | None = None,
+        version: str | None = None,
     ) -> None:
-        version = next((obj[tags.ONLY_IN] for obj in objects if tags.ONLY_IN in obj), None)
         names = tuple(obj.name for obj in objects)
         self.verdict.findings.append(Finding(severity, topic, message, frame, names, distance, version))
 

@@ -22,6 +22,7 @@ from ..surfaces.materials import dress
 from .controls import boom_key
 
 NAME = "Hoist"
+PROPS = ("well", f"{boom_key(0)}_tender")  # the user may delete them
 
 
 def build(
@@ -34,7 +35,7 @@ def build(
     design, look = design or HoistDesign(), look or Look()
     reaches = reach_range(design.dimensions, design.reach)
     models = build_models(design, reaches[1])
-    record = {"size": SIZE, "design": asdict(design), "look": asdict(look)}
+    record = {"size": SIZE, "design": asdict(design), "look": asdict(look), "optional": PROPS}
     with assemble(models.whole, NAME, "hoist", record, scene or bpy.context.scene) as assembly:
         hoist = assembly.mechanism
         hoist.root.location = location

@@ -160,6 +160,11 @@ def _motions(track: Array | None) -> Array | None:
     return None if track is None or (track == track[0]).all() else track @ np.linalg.inv(track[0])
 
 
+def _mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
+    """In Edit Mode an object's own data reads as empty."""
+    return evaluated.to_mesh() if evaluated.data.is_editmode else evaluated.data
+
+
 def _mesh_shape(mesh: bpy.types.Mesh, matrix: object) -> Shape:
     points, triangles = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
     if len(triangles) > MOST_TRIANGLES or not len(triangles):
@@ -176,15 +181,21 @@ def _mesh_shape(mesh: bpy.types.Mesh, matrix: object) -> Shape:
 def own_shape(obj: bpy.types.Object) -> Shape:
     if obj.type != "MESH":  # a curve's or a text's surface comes as an instance
         return np.empty((0, 3)), np.empty((0, 3), np.int32)
-    return _mesh_shape(obj.evaluated_get(_graph()).data, obj.matrix_world)
+    return _mesh_shape(_mesh(obj.evaluated_get(_graph())), obj.matrix_world)
 
 
 def own_points(obj: bpy.types.Object) -> Array:
     """Those of `own_shape`, read quickly."""
-    mesh = obj.evaluated_get(_graph()).data
+    mesh = _mesh(obj.evaluated_get(_graph()))
     points = np.empty((len(mesh.vertices), 3), np.float32)
     mesh.attributes["position"].data.foreach_get("vector", points.ravel())
     return transform(np.array(obj.matrix_world, np.float32), points)
+
+
+def own_bones(obj: bpy.types.Object) -> Array:
+    """For each point of `own_shape`, the vertex group that has most of its weight, or -1."""
+    vertices = _mesh(obj.evaluated_get(_graph())).vertices
+    return np.array([next((entry.group for entry in v.groups if entry.weight > 0.5), -1) for v in vertices], int)
 
 
 def _shapes(objects: Collection[bpy.types.Object], region: Region) -> dict[bpy.types.Object, Shape]:
@@ -194,7 +205,7 @@ def _shapes(objects: Collection[bpy.types.Object], region: Region) -> dict[bpy.t
         for entry in _graph().object_instances:
             wanted = entry.is_instance and entry.object.type == "MESH" and entry.parent.original in pieces
             if wanted and _box_meets(entry.object, region, entry.matrix_world):
-                pieces[entry.parent.original].append(_mesh_shape(entry.object.data, entry.matrix_world))
+                pieces[entry.parent.original].append(_mesh_shape(_mesh(entry.object), entry.matrix_world))
     return {obj: joined(shapes) for obj, shapes in pieces.items()}
 
 
