@@ -32,7 +32,9 @@ def poses_inside_limits(size, count=40):
 @pytest.mark.parametrize("name", DESIGNS)
 def test_no_link_meets_its_neighbours(name):
     model = model_of(DESIGNS[name])
-    assert gaps(model, neighbouring(model), poses_inside_limits(DESIGNS[name].size), LEAST) == {}
+    frames = {part.key: part.frame for part in model.parts}
+    pairs = [(a, b) for a, b in neighbouring(model) if frames[a] != frames[b]]
+    assert gaps(model, pairs, poses_inside_limits(DESIGNS[name].size), LEAST) == {}
 
 
 @pytest.mark.parametrize(

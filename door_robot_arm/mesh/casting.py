@@ -21,18 +21,10 @@ def casting(
     table = np.array(stations)
     first, last = table[0, 0], table[-1, 0]
     turn = np.linspace(0, np.pi / 2, max(1, detail.steps(lip, np.pi / 2)) + 1)
-    ends = [
-        (x + way * lip * (1 - np.cos(t)), lip * (1 - np.sin(t))) for x, way in ((first, 1), (last, -1)) for t in turn
-    ]
+    lips = [(lip * (1 - np.cos(angle)), lip * (1 - np.sin(angle))) for angle in turn]
+    ends = [row for step, sink in lips for row in ((first + step, sink), (last - step, sink))]
     seams = seams if detail.shows(4 * SEAM) else ()
-    groove = (
-        (-1.6 * SEAM, 0),
-        (-SEAM, 0.6 * SEAM),
-        (-0.7 * SEAM, 3 * SEAM),
-        (0.7 * SEAM, 3 * SEAM),
-        (SEAM, 0.6 * SEAM),
-        (1.6 * SEAM, 0),
-    )
+    groove = [(side * step * SEAM, sink * SEAM) for step, sink in ((1.6, 0), (1, 0.6), (0.7, 3)) for side in (-1, 1)]
     plain = np.linspace(first + lip, last - lip, detail.count(round((last - first) / 0.045), 2) + 1)[1:-1]
     rows = [*ends, *((x + step, sink) for x in seams for step, sink in groove)]
     rows += [(x, 0) for x in plain if all(abs(x - seam) > 4 * SEAM for seam in seams)]

@@ -160,11 +160,8 @@ def _rings(detail: Detail, profile: Iterable[Step]) -> tuple[Array, list[Finish]
     for i in range(len(points) - 3, 1, -1):
         before, after = points[i] - points[i - 1], points[i + 1] - points[i]
         height = abs((before.conjugate() * after).imag) / abs(before + after)
-        if (
-            min(abs(before), abs(after)) < detail.smallest / 3
-            and height < detail.smallest / 6
-            and not cuts[i - 1] + cuts[i]
-        ):
+        small = min(abs(before), abs(after)) < detail.smallest / 3 and height < detail.smallest / 6
+        if small and not cuts[i - 1] and not cuts[i]:
             del points[i], cuts[i], finishes[i if abs(before) > abs(after) else i - 1]
     return np.array(points), finishes, cuts
 

@@ -17,11 +17,11 @@ from .cables.holders import holders
 from .elbow import elbow
 from .finishing import finish
 from .forearm import forearm
+from .guides import guides
 from .layout import Plan, resting_gap, running_gap
 from .lower_arm import lower_arm
 from .model import Model, Part, Seat
 from .parallel_link import crank, rod
-from .rail import guides
 from .running_gear import Gauge, pinion, roller, wheel_frames
 from .seating import seated
 from .turret import housing

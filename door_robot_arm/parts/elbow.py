@@ -62,7 +62,7 @@ def _motors(plan: Plan) -> Mesh:
     mount = boss(d, rectangle(d, 0.312, 0.335, 0.07) + 0.02j, GUNMETAL, (0, -0.01), (0, 0.022, 0.006), screws)
     upper = motor(d, 0.072, 0.3).repeated([-0.077 + 0.1j, 0.077 + 0.1j])
     cans = join(upper, motor(d, 0.08, 0.24).moved(y=-0.05)).moved(z=0.02)
-    return join(mount, cans).at((REAR, 0, 0), (-1, 0, 0), (0, -1, 0)).named("motor can")
+    return join(mount, cans).at((REAR, 0, 0), (-1, 0, 0), (0, -1, 0))
 
 
 def _roll_bearing(plan: Plan) -> Mesh:
@@ -71,15 +71,8 @@ def _roll_bearing(plan: Plan) -> Mesh:
     ring = lathe(
         d,
         *(BLACK, (r - 0.03, -0.005), (r - 0.03, 0.008), GUNMETAL, (r + 0.002, 0.008, 0.004), (r + 0.002, 0.03, 0.003)),
-        *(
-            BLACK,
-            (r - 0.018, 0.03),
-            (r - 0.018, end - 0.012),
-            STEEL,
-            (r - 0.004, end - 0.012),
-            (r - 0.004, end, 0.002),
-            (0, end),
-        ),
+        *(BLACK, (r - 0.018, 0.03), (r - 0.018, end - 0.012)),
+        *(STEEL, (r - 0.004, end - 0.012), (r - 0.004, end, 0.002), (0, end)),
     )
     teeth = flutes(d, GUNMETAL, 44, r - 0.018, r - 0.008, 0.03, end - 0.012)
     return join(ring, teeth).at((roll_start(plan.dimensions) - COLLAR, 0, 0), X).named("roll bearing")
@@ -88,26 +81,12 @@ def _roll_bearing(plan: Plan) -> Mesh:
 def _lever(plan: Plan) -> Mesh:
     d, start, end = plan.detail, PLATE_OUTER + 0.006 + plan.gap, LINK_PLANE - LINK_HALF
     r = min(0.2, plan.dimensions.elbow_drum / 2 - 0.066)
+    screws, barrel = screw(d, 0.01).around(6, r - 0.022, 0.5), r - 0.056
     hub = lathe(
         d,
-        *(
-            GUNMETAL,
-            (0, start),
-            (r, start),
-            (r, start + 0.026, 0.004),
-            screw(d, 0.01).around(6, r - 0.022, 0.5),
-            (r - 0.046, start + 0.026),
-        ),
-        *(
-            (r - 0.056, start + 0.04),
-            (r - 0.056, end - 0.05),
-            BLACK,
-            (r - 0.062, end - 0.046),
-            (r - 0.062, end - 0.036),
-            PAINT,
-            (r - 0.05, end - 0.034),
-            (0.185, end),
-        ),
+        *(GUNMETAL, (0, start), (r, start), (r, start + 0.026, 0.004), screws, (barrel + 0.01, start + 0.026)),
+        *((barrel, start + 0.04), (barrel, end - 0.05), BLACK, (barrel - 0.006, end - 0.046)),
+        *((barrel - 0.006, end - 0.036), PAINT, (barrel + 0.006, end - 0.034), (0.185, end)),
     )
     cap = slotted_cap(d, 0.172, 0.06, GUNMETAL, 12).moved(z=LINK_HALF).named("slotted cap")
     return join(hub.on_right(0), join(lever(d, PAINT), cap).on_right(LINK_PLANE)).named("elbow lever")

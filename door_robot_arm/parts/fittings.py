@@ -87,8 +87,8 @@ def seam(detail: Detail, outline: Array, finish: Finish, *cuts: Cut) -> Cut:
     """A groove round a flush cover, which may have cuts of its own."""
     if not detail.shows(0.025):
         return UNCUT
-    groove = ((0, 0, 0.002), BLACK, (-0.002, -0.007), (-0.005, -0.007), finish, (-0.007, 0, 0.002))
-    return pocket(detail, outline, finish, *groove, *cuts).named("seam")
+    channel = ((0, 0, 0.002), BLACK, (-0.002, -0.007), (-0.005, -0.007), finish, (-0.007, 0, 0.002))
+    return pocket(detail, outline, finish, *channel, *cuts).named("seam")
 
 
 def cover(detail: Detail, outline: Array, finish: Finish, height: float, *cuts: Cut) -> Mesh:
@@ -113,7 +113,7 @@ def dot(detail: Detail, radius: float) -> Mesh:
 
 @lru_cache(32)
 def motor(detail: Detail, radius: float, length: float) -> Mesh:
-    """A servo motor: a flange, a finned body, and an encoder cap with a socket."""
+    """A servo motor: a flange, a finned body, and an encoder cap."""
     r, fins, cap = radius, 0.16 * length, 0.74 * length
     body = lathe(
         detail,
@@ -136,14 +136,8 @@ def motor_cap(detail: Detail, radius: float, height: float) -> Mesh:
         *(GUNMETAL, (0.97 * r, 0.66 * h), (0.97 * r, 0.84 * h, 0.005), (0.86 * r, h, 0.005), (0.83 * r, h)),
         (0.82 * r, h - 0.006),
     )
-    ring = lathe(
-        detail,
-        ACCENT,
-        (0.82 * r, h - 0.006),
-        (0.81 * r, h + 0.004, 0.003),
-        (0.71 * r, h + 0.004, 0.003),
-        (0.7 * r, h - 0.012),
-    )
+    crown = ((0.81 * r, h + 0.004, 0.003), (0.71 * r, h + 0.004, 0.003))
+    ring = lathe(detail, ACCENT, (0.82 * r, h - 0.006), *crown, (0.7 * r, h - 0.012))
     middle = lathe(
         detail,
         *(BLACK, (0.71 * r, h - 0.01), screws, (0.36 * r, h - 0.01)),
@@ -157,7 +151,7 @@ def motor_cap(detail: Detail, radius: float, height: float) -> Mesh:
 def slotted_cap(detail: Detail, radius: float, height: float, finish: Finish, slots: int) -> Mesh:
     """A joint's cover on a dark rim, with radial slots round a bolted hub."""
     r, h = radius, height
-    wheel = vent(detail, 0.3 * r, 0.085 * r, 0.02, finish).around(slots, 0.63 * r).named("radial slot")
+    wheel = vent(detail, 0.3 * r, 0.085 * r, 0.02, finish).around(slots, 0.63 * r)
     rim = lathe(detail, GUNMETAL, (r + 0.012, 0), (r + 0.012, 0.3 * h, 0.004), (r - 0.006, 0.3 * h))
     shell = lathe(
         detail,

@@ -65,14 +65,9 @@ def _shell(plan: Plan, end: float, neck: float) -> Mesh:
     core = lathe(d, BLACK, *zip(radius(heights) - SHELL, heights, strict=True), sides=d.sides(root) // 4 * 2 + 4)
     cuff = lathe(
         d,
-        *(
-            BLACK,
-            (neck - 0.01, stop - 0.01),
-            (neck - 0.01, stop + 0.008),
-            GUNMETAL,
-            (neck + 0.004, stop + 0.008, 0.003),
-        ),
-        *((neck + 0.004, end - 0.008, 0.003), BLACK, (neck - 0.016, end - 0.008), (neck - 0.016, end + 0.005)),
+        *(BLACK, (neck - 0.01, stop - 0.01), (neck - 0.01, stop + 0.008)),
+        *(GUNMETAL, (neck + 0.004, stop + 0.008, 0.003), (neck + 0.004, end - 0.008, 0.003)),
+        *(BLACK, (neck - 0.016, end - 0.008), (neck - 0.016, end + 0.005)),
     )
     return join(wrapped(side, girth, radius).around(2), core, cuff).named("forearm shell")
 

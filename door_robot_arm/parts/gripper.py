@@ -10,15 +10,15 @@ import numpy as np
 
 from ..design import Dimensions
 from ..kinematics.frames import Array, Frame, Vector, X, Y, Z, rotation
-from ..kinematics.skeleton import flange_start
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
+from ..mesh.detail import Detail
 from ..mesh.outlines import belt, circle, divided, polygon, rectangle, rounded
 from ..mesh.sheets import wrapped
-from ..mesh.solids import boss, lathe, plate, pocket, ribs, slab
-from .fittings import cover, pin, screw, vent
+from ..mesh.solids import boss, lathe, plate, pocket, slab
+from .fittings import cover, groove, pin, screw, vent
 from .layout import Plan
 from .seating import BASE_HEIGHT, fixture_base
-from .wrist import FLANGE_THICKNESS, wrist_scale
+from .tool_mount import on_door, on_flange, tool_scale
 
 FINGERS = 3
 OPENING = 0.7  # radians
@@ -26,56 +26,22 @@ ROOT, KNUCKLE = complex(-0.315, 0.158), complex(-0.185, 0.205)
 LINK = complex(-0.05, 0.04)  # from the finger's pivots to its side link's
 HUB_RADIUS = 0.113
 PAD = 0.072  # from the axis to a pad's ribs
+HEEL = PAD + 0.016  # and to its back
 PAD_ENDS = (-0.138, -0.062)
 BONE_HALF, EAR, STRAP = 0.022, 0.016, 0.011  # across a finger: its first bone, the ears round it, the side links
 
 
-def tool_length(dimensions: Dimensions) -> float:
-    """From the flange's face to the door."""
-    return dimensions.tool - flange_start(dimensions) - FLANGE_THICKNESS * wrist_scale(dimensions)
-
-
-def tool_scale(dimensions: Dimensions) -> float:
-    """A short tool shrinks as a whole. A long one grows its neck."""
-    return min(1.0, tool_length(dimensions) / 0.475)
-
-
-def coupling(plan: Plan, end: float, radius: float) -> Mesh:
-    """What both tools start with, along Z and unscaled: a knurled lock ring on the flange, then a neck to `end`."""
-    d, scale = plan.detail, tool_scale(plan.dimensions)
-    start = (plan.gap - tool_length(plan.dimensions)) / scale
-    neck = lathe(
-        d,
-        BLACK,
-        (0.06, start),
-        (0.082, start),
-        (0.082, start + 0.046),
-        GUNMETAL,
-        (radius, start + 0.048),
-        (radius, end),
-    )
-    return join(neck, ribs(d, BLACK, 28, 0.082, 0.089, start + 0.012, start + 0.044))
-
-
-def facing_door(plan: Plan, mesh: Mesh) -> Mesh:
-    """From a tool drawn along Z with the door at 0, to the flange's frame."""
-    reach = plan.dimensions.tool - flange_start(plan.dimensions)
-    return mesh.scaled(tool_scale(plan.dimensions)).at((reach, 0, 0), X, Z)
-
-
 def finger_frames(dimensions: Dimensions, grip: Vector) -> Iterator[Frame]:
-    scale = tool_scale(dimensions)
+    def hinge(key: str, parent: str, turn: Array, pivot: complex, way: int) -> Frame:
+        origin = turn @ (pivot.real, 0, pivot.imag) * tool_scale(dimensions) + grip
+        axis = tuple((turn @ Y * -way).round(15).tolist())
+        return Frame(key, parent, tuple(origin.tolist()), axis, lambda pose: pose["open"] * OPENING, None, (0, OPENING))
+
     for number in range(FINGERS):
         turn, key = rotation(X, tau * number / FINGERS), f"finger_{number + 1}"
-
-        def hinge(key: str, parent: str, pivot: complex, way: int, turn: Array = turn) -> Frame:
-            x, y, z = (turn @ (pivot.real, 0, pivot.imag) * scale + grip).tolist()
-            axis = (turn @ Y * -way).round(15).tolist()
-            return Frame(key, parent, (x, y, z), tuple(axis), lambda pose: pose["open"] * OPENING, limits=(0, OPENING))
-
-        yield hinge(key, "flange", ROOT, 1)
-        yield hinge(f"{key}_tip", key, KNUCKLE, -1)
-        yield hinge(f"{key}_link", "flange", ROOT + LINK, 1)
+        yield hinge(key, "flange", turn, ROOT, 1)
+        yield hinge(f"{key}_tip", key, turn, KNUCKLE, -1)
+        yield hinge(f"{key}_link", "flange", turn, ROOT + LINK, 1)
 
 
 def _ears(plan: Plan) -> float:
@@ -95,27 +61,14 @@ def _shaft(plan: Plan, centre: complex) -> Mesh:
 
 def hub(plan: Plan) -> Mesh:
     d, r, inner = plan.detail, HUB_RADIUS, _ears(plan)
+    screws = screw(d, 0.008).around(6, 0.075, 0.5)
     body = lathe(
         d,
-        *(
-            GUNMETAL,
-            (0.07, -0.424),
-            (0.09, -0.422),
-            (r, -0.4, 0.012),
-            (r, -0.292, 0.002),
-            BLACK,
-            (r - 0.006, -0.29),
-            (r - 0.006, -0.284),
-        ),
-        *(
-            GUNMETAL,
-            (r, -0.282, 0.002),
-            (r, -0.262, 0.005),
-            (0.096, -0.245, 0.005),
-            screw(d, 0.008).around(6, 0.075, 0.5),
-            (0.054, -0.245),
-        ),
+        *(GUNMETAL, (0.07, -0.424), (0.09, -0.422), (r, -0.4, 0.012)),
+        *groove(d, r, -0.285, GUNMETAL),
+        *((r, -0.262, 0.005), (0.096, -0.245, 0.005), screws, (0.054, -0.245)),
         *(STEEL, (0.05, -0.236, 0.002), (0.03, -0.236), (0.014, -0.187, 0.004), (0, -0.187)),
+        sides=d.finer().sides(r),
     )
     slots = vent(d, 0.05, 0.009, 0.006, PAINT).at(np.arange(-1, 2) * 0.02, np.pi / 2)
     panel = cover(d, divided(rectangle(d, 0.084, 0.08, 0.014), 0.05 / d.count(3)), PAINT, 0.009, slots)
@@ -124,7 +77,7 @@ def hub(plan: Plan) -> Mesh:
     ear = slab(d, outline, GUNMETAL, (0, inner, 0.002), (0, inner + EAR, 0.004))
     lug = join(ear, pin(d, 0.017).moved(ROOT.real, ROOT.imag, inner + EAR)).paired(2)
     lugs = join(lug, _shaft(plan, ROOT + LINK)).at((0, 0, 0), Y, Z).around(FINGERS)
-    return facing_door(plan, join(coupling(plan, -0.42, 0.074), body, panels, lugs)).named("hub")
+    return on_flange(plan, join(body, panels, lugs)).named("hub")
 
 
 def _placed(plan: Plan, piece: Mesh, pivot: complex) -> Mesh:
@@ -134,58 +87,43 @@ def _placed(plan: Plan, piece: Mesh, pivot: complex) -> Mesh:
 
 def finger(plan: Plan) -> Mesh:
     d, way = plan.detail, KNUCKLE - ROOT
-    groove = vent(d, 0.062, 0.022, 0.008, GUNMETAL).at((ROOT + KNUCKLE) / 2, np.angle(way))
-    bone = plate(d, belt(d, _wheel(ROOT, 0.03), _wheel(KNUCKLE, 0.027)), BLACK, BONE_HALF, 0.005, groove)
+    milled = vent(d, 0.062, 0.022, 0.008, GUNMETAL).at((ROOT + KNUCKLE) / 2, np.angle(way))
+    bone = plate(d, belt(d, _wheel(ROOT, 0.03), _wheel(KNUCKLE, 0.027)), BLACK, BONE_HALF, 0.005, milled)
     return _placed(plan, bone, ROOT).named("finger")
 
 
 def finger_tip(plan: Plan) -> Mesh:
-    d, inner, (back, front) = plan.detail, _ears(plan), PAD_ENDS
-    heel = PAD + 0.016
-    lobe = KNUCKLE + LINK
-    outline = rounded(
-        d,
-        *((back, heel, 0.004), (front, heel, 0.004), (front + 0.004, 0.135, 0.03), (-0.15, 0.232, 0.06)),
-        *(
-            (lobe.real, lobe.imag + 0.034, 0.024),
-            (lobe.real - 0.034, lobe.imag - 0.006, 0.024),
-            (-0.2, 0.168, 0.03),
-            (back - 0.006, 0.135, 0.02),
-        ),
-    )
-    ear = slab(
-        d,
-        outline,
-        GUNMETAL,
-        (0, inner, 0.002),
-        (0, inner + EAR, 0.004),
-        screw(d, 0.009).at(-0.106 + 0.135j),
-    )
+    """Two ears with a white guard between them, and the pad."""
+    d, inner, (back, front), lobe = plan.detail, _ears(plan), PAD_ENDS, KNUCKLE + LINK
+    outer = ((back, HEEL, 0.004), (front, HEEL, 0.004), (front + 0.004, 0.135, 0.03), (-0.15, 0.232, 0.06))
+    horn = ((lobe.real, lobe.imag + 0.034, 0.024), (lobe.real - 0.034, lobe.imag - 0.006, 0.024))
+    outline = rounded(d, *outer, *horn, (-0.2, 0.168, 0.03), (back - 0.006, 0.135, 0.02))
+    fixing = screw(d, 0.009).at(-0.106 + 0.135j)
+    ear = slab(d, outline, GUNMETAL, (0, inner, 0.002), (0, inner + EAR, 0.004), fixing)
     ears = join(ear, pin(d, 0.017).moved(KNUCKLE.real, KNUCKLE.imag, inner + EAR)).paired(2)
-    nose = ((back + 0.004, heel), (front + 0.003, heel), (front + 0.008, 0.136, 0.034))
+    nose = ((back + 0.004, HEEL), (front + 0.003, HEEL), (front + 0.008, 0.136, 0.034))
     shin = rounded(d, *nose, (-0.132, 0.221, 0.004), (-0.141, 0.214), (back + 0.002, 0.15, 0.01))
     guard = slab(d, shin, PAINT, (0, -inner - 0.003), (0, inner + 0.003))
-    places = np.linspace(back, front, 6)
-    pitch = places[1] - places[0]
-    rib = ((0.05, 0.006), (0.25, 0), (0.75, 0), (0.95, 0.006))
-    teeth = (
-        [(x + pitch * share, PAD + dip) for x in places[:-1] for share, dip in rib]
-        if d.shows(pitch)
-        else [(back + 0.004, PAD), (front - 0.004, PAD)]
-    )
-    sole = rounded(d, *teeth, (front, heel + 0.001), (back, heel + 0.001))
-    pad = slab(d, sole, RUBBER, (0, -inner - EAR + 0.002), (0, inner + EAR - 0.002)).named("ribbed pad")
-    return _placed(plan, join(ears, guard, _shaft(plan, lobe), pad), KNUCKLE).named("finger")
+    return _placed(plan, join(ears, guard, _shaft(plan, lobe), _pad(d, inner + EAR - 0.002)), KNUCKLE).named("finger")
+
+
+def _pad(detail: Detail, half: float) -> Mesh:
+    back, front = PAD_ENDS
+    starts, pitch = np.linspace(back, front, 5, endpoint=False, retstep=True)
+    sole = [(back + 0.004, PAD), (front - 0.004, PAD)]
+    if detail.shows(pitch):
+        rib = ((0.05, 0.006), (0.25, 0), (0.75, 0), (0.95, 0.006))
+        sole = [(x + pitch * share, PAD + dip) for x in starts for share, dip in rib]
+    outline = rounded(detail, *sole, (front, HEEL + 0.001), (back, HEEL + 0.001))
+    return slab(detail, outline, RUBBER, (0, -half), (0, half)).named("ribbed pad")
 
 
 def finger_link(plan: Plan) -> Mesh:
     d = plan.detail
     inner = 2 * _ears(plan) - BONE_HALF + EAR
     ends = ROOT + LINK, KNUCKLE + LINK
-    screws = screw(d, 0.009).at(ends)
-    strap = slab(
-        d, belt(d, *(_wheel(end, 0.018) for end in ends)), STEEL, (0, inner), (0, inner + STRAP, 0.003), screws
-    )
+    outline = belt(d, *(_wheel(end, 0.018) for end in ends))
+    strap = slab(d, outline, STEEL, (0, inner), (0, inner + STRAP, 0.003), screw(d, 0.009).at(ends))
     return _placed(plan, strap.paired(2), ROOT + LINK).named("side link")
 
 
@@ -198,17 +136,10 @@ def keyed_boss(plan: Plan, rest: float) -> Mesh:
     key = boss(
         d,
         outline,
-        *(
-            GUNMETAL,
-            (0.012, 0.038),
-            (0.012, low - 0.014, 0.002),
-            STEEL,
-            (0, low),
-            (0, high),
-            (0.014, high + 0.018, 0.003),
-        ),
+        *(GUNMETAL, (0.012, 0.038), (0.012, low - 0.014, 0.002)),
+        *(STEEL, (0, low), (0, high), (0.014, high + 0.018, 0.003)),
         *(ACCENT, (0.014, high + 0.03), STEEL, (0.014, high + 0.042), (0.004, high + 0.052), socket),
     )
     base = fixture_base(d.finer(), 0.21, screw(d, 0.014).around(6, 0.176, 0.5))
     plinth = lathe(d, BLACK, (0.146, BASE_HEIGHT), (0.142, 0.042, 0.003), (0, 0.042))
-    return join(key.named("keyed boss"), base, plinth).scaled(scale).at((0, 0, 0), (-1, 0, 0), Z)
+    return on_door(plan, join(key.named("keyed boss"), base, plinth))

@@ -7,7 +7,6 @@ from ..mesh.detail import Detail
 
 DECK = 0.235  # the carriage's top
 BELLY = 0.075  # the carriage's underside
-TURRET_RADIUS = 0.44
 
 LINER = 0.19  # the inner face of the lower arm's dark plates
 PLATE_INNER = 0.21
@@ -41,5 +40,5 @@ def running_gap(size: float) -> float:
 
 
 def resting_gap(size: float) -> float:
-    """A very large arm needs more, or single precision would close it."""
+    """At size 1. A very large arm needs more, or single precision would close it; the parts leave room for the cap."""
     return min(max(RESTING_GAP / size, 1.5e-4), 0.013)

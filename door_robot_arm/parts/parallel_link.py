@@ -7,7 +7,7 @@ from ..kinematics.skeleton import CRANK
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Finish, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.outlines import belt, corners_of, grown, polygon, rectangle, rounded
-from ..mesh.solids import lathe, opening, plate, pocket, slab
+from ..mesh.solids import boss, lathe, opening, plate, pocket, slab
 from .fittings import motor_cap, pin, screw, sunk_screw
 from .layout import CHEEK_OUTER, LINK_HALF, LINK_PLANE, Plan
 from .turret import BEARING
@@ -21,9 +21,8 @@ def lever(detail: Detail, finish: Finish) -> Mesh:
     """An I-section arm from a joint's axis to a pin at -X, in the side view. The crank and the elbow share it."""
     outline = belt(detail, (0, 0, 0.2), (-CRANK, 0, 0.066))
     eye = opening(detail, belt(detail, (-0.31, 0, 0.052), (-0.46, 0, 0.026)), finish, LINK_HALF - 0.012, 0.003)
-    web = pocket(
-        detail, belt(detail, (-0.31, 0, 0.098), (-0.51, 0, 0.058)), finish, (0, 0, 0.004), (-0.008, -0.012), eye
-    )
+    bay = belt(detail, (-0.31, 0, 0.098), (-0.51, 0, 0.058))
+    web = pocket(detail, bay, finish, (0, 0, 0.004), (-0.008, -0.012), eye)
     return plate(detail, outline, finish, LINK_HALF, 0.008, web)
 
 
@@ -38,32 +37,25 @@ def crank(plan: Plan) -> Mesh:
 def rod(plan: Plan) -> Mesh:
     """From the crank's pin, up."""
     d, length = plan.detail, plan.dimensions.lower_arm
-    inner = LINK_HALF + plan.gap
-    end, fork = 0.64 * length, length - 0.3
-    nut = slab(d, polygon(d, 6, 0.036, 0.004), GUNMETAL, (0, 0, 0.004), (0, 0.034, 0.004))
-    shaft = join(
-        lathe(d, STEEL, (ROD_RADIUS, ROD_FOOT), (ROD_RADIUS, fork)).named("steel rod"),
-        lathe(
-            d,
-            BLACK,
-            (0.044, end - 0.02),
-            (0.044, end + 0.06, 0.006),
-            ACCENT,
-            (0.038, end + 0.06),
-            (0.038, end + 0.074, 0.003),
-            (0.02, end + 0.074),
-        ),
-        nut.moved(z=fork - 0.075),
-        lathe(d, GUNMETAL, (0.02, fork - 0.042), (0.034, fork - 0.042, 0.004), (0.04, fork)),
-    )
-    ear = belt(d, (0, length, 0.06), (0, fork + 0.03, 0.04))
-    ears = slab(d, ear, GUNMETAL, (0, inner, 0.002), (0, inner + SIDE, 0.005), screw(d).at(1j * (fork + 0.035)))
+    inner, end, fork = LINK_HALF + plan.gap, 0.64 * length, length - 0.3
+    screws = screw(d).at(1j * (fork + 0.035)), screw(d, 0.022).at(1j * length)
+    outline = belt(d, (0, length, 0.06), (0, fork + 0.03, 0.04))
+    ear = slab(d, outline, GUNMETAL, (0, inner, 0.002), (0, inner + SIDE, 0.005), *screws)
     yoke = slab(d, rectangle(d, 0.074, 0.06, 0.014), GUNMETAL, (0, -inner), (0, inner)).moved(y=fork + 0.02)
-    clevis = join(ears.paired(2), yoke).named("clevis")
-    ends = np.array([0, 1j * length])
-    nuts = lathe(d, STEEL, (0.034, 0), (0.032, 0.003), (0, 0.003)).repeated(ends)
-    pins = join(pin(d, 0.038).repeated(ends).moved(z=inner + SIDE), nuts.moved(z=inner + SIDE).mirrored(2))
-    return join(_truss(d, end, inner), clevis, pins, shaft.at((0, 0, 0), Y)).on_right(LINK_PLANE).named("rod")
+    clevis = join(ear.paired(2), yoke).named("clevis")
+    pins = pin(d, 0.038).repeated([0, 1j * length]).moved(z=inner + SIDE)
+    link = join(_truss(d, end, inner), _steel_rod(d, end, fork).at((0, 0, 0), Y), clevis, pins)
+    return link.on_right(LINK_PLANE).named("rod")
+
+
+def _steel_rod(detail: Detail, end: float, fork: float) -> Mesh:
+    """Along Z, through a collar at the truss's `end`, to a lock nut under the clevis at `fork`."""
+    shaft = lathe(detail, STEEL, (ROD_RADIUS, ROD_FOOT), (ROD_RADIUS, fork)).named("steel rod")
+    lip = ((0.038, end + 0.06), (0.038, end + 0.074, 0.003), (0.02, end + 0.074))
+    collar = lathe(detail, BLACK, (0.044, end - 0.02), (0.044, end + 0.06, 0.006), ACCENT, *lip)
+    nut = slab(detail, polygon(detail, 6, 0.036, 0.004), GUNMETAL, (0, 0, 0.004), (0, 0.034, 0.004))
+    socket = lathe(detail, GUNMETAL, (0.02, fork - 0.042), (0.034, fork - 0.042, 0.004), (0.036, fork))
+    return join(shaft, collar, nut.moved(z=fork - 0.075), socket)
 
 
 def _truss(detail: Detail, end: float, inner: float) -> Mesh:
@@ -78,7 +70,9 @@ def _truss(detail: Detail, end: float, inner: float) -> Mesh:
         corners = zigzag[i : i + 3][:: 1 if i % 2 == 0 else -1]
         shape = rounded(detail, *corners_of(grown(corners, -0.015), 0.015))
         holes.append(opening(detail, shape, PAINT, half, 0.005).named("lightening hole"))
-    side = plate(detail, outline, PAINT, half, 0.007, *holes).moved(z=inner + half)
+    edge = ((0, inner + half), (0, inner + SIDE, 0.007))
+    outer = boss(detail, outline, PAINT, *edge, *holes, screw(detail, 0.022))
+    side = join(outer, boss(detail, outline, PAINT, *edge, *holes).mirrored(2).moved(z=2 * inner + SIDE))
     posts = zigzag[[4, 6]] + 0.006
     spacers = lathe(detail, BLACK, (0.016, -inner), (0.016, inner)).repeated(posts)
     heads = sunk_screw(detail).repeated([*posts, 1j * (end - 0.03), 1j * (end - 0.09)]).moved(z=inner + SIDE)

@@ -13,7 +13,7 @@ from .layout import CHEEK_OUTER, LINK_PLANE, Plan
 from .turret import BEARING, SHOULDER, deck_height
 
 LARGE_PULLEY, SMALL_PULLEY = 0.27, 0.09
-BELT_HALF = 0.026
+BELT_HALF = 0.031
 TOOTH, FLANGE = 0.007, 0.008  # of a pulley
 
 
@@ -32,7 +32,7 @@ def motor_and_belt(plan: Plan) -> Mesh:
     """Part of the turret."""
     d, axis = plan.detail, _motor_axis(plan.dimensions)
     wheels = [(at.real, at.imag, r + plan.gap) for at, r in ((SHOULDER, LARGE_PULLEY), (axis, SMALL_PULLEY))]
-    section = ((0, -BELT_HALF), (0.012, -BELT_HALF, 0.003), (0.012, BELT_HALF, 0.003), (0, BELT_HALF))
+    section = ((0, -BELT_HALF), (0.016, -BELT_HALF, 0.004), (0.016, BELT_HALF, 0.004), (0, BELT_HALF))
     strand = band(d, belt(d, *wheels), RUBBER, *section, section[0]).moved(z=LINK_PLANE).named("belt")
     return join(_rear_motor(plan).moved(axis.real, axis.imag), strand).on_left(0)
 
