@@ -164,6 +164,7 @@ class Settings(bpy.types.PropertyGroup):
         default=1,
         min=SIZE_RANGE[0],
         max=SIZE_RANGE[1],
+        soft_max=5,
         get_transform=_until_set(lambda design: design["size"]),
     )
     pin_size: BoolProperty(name="Pin size", description="Make the fit keep this size")
@@ -191,7 +192,7 @@ class Settings(bpy.types.PropertyGroup):
         ),
     )
     clearance: FloatProperty(
-        name="Clearance", description="The margin to keep to obstacles", default=0.05, min=0, max=100, unit="LENGTH"
+        name="Clearance", description="The margin to keep to obstacles", default=0.05, min=0, soft_max=1, unit="LENGTH"
     )
     pin_clearance: BoolProperty(name="Pin clearance", description="Keep this margin, instead of 5% of the size")
 

@@ -1,5 +1,7 @@
 """Thirty seeded scenes: each is fitted and free of crossings, or, if it was built with no room, refused."""
 
+import re
+
 import bpy
 import pytest
 
@@ -31,6 +33,9 @@ def test_varied_scene(seed):
 def test_a_scene_in_centimetres():
     sliding_bay(level := link("Level"), frames=6)
     level.scale, bpy.context.scene.unit_settings.scale_length = (100, 100, 100), 0.01
-    (arm,) = fit().arms
+    fitted = fit()
+    (arm,), (note,) = fitted.arms, fitted.notes
+    assert 1 < float(re.findall(r"travels (\S+) m\.", note)[0]) < 4
+    assert "mm to" in fitted.report.summary()[0]
     assert 50 < arm.record["size"] < 100
     assert not crossings(arm)

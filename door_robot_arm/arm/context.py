@@ -42,7 +42,8 @@ def _unstamped_copies() -> set[bpy.types.Object]:
     for arm in arms:
         name = arm.door and arm.record["request"]["door"].removesuffix(f":{arm.root[tags.DOOR_BONE]}")
         home = name and bpy.context.scene.objects.get(name)
-        if home and home not in (other.door for other in arms) and _unnumbered(arm.door.name) == _unnumbered(home.name):
+        unclaimed = home and home not in (other.door for other in arms)
+        if arm.door and unclaimed and _unnumbered(arm.door.name) == _unnumbered(home.name):
             ends = (Carrier(obj) for obj in (arm.door, arm.root.parent) if obj)
             found |= {carrier.obj for end in ends for carrier in end.lineage()}
             found -= {carrier.obj for carrier in Carrier(home).lineage()}

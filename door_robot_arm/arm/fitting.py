@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 import bpy
 import numpy as np
 
-from ..check.report import Report, Severity, Topic, Verdict, length
+from ..check.report import Report, Severity, Topic, Verdict
 from ..check.run import check_steps
 from ..design import VERSIONS, Design, Look, require_choice
 from ..errors import BadInput, Refusal
@@ -182,5 +182,5 @@ def _note(work: _Work, choice: Choice, verdict: Verdict) -> str:
     others = f" Also considered: {', '.join(map(repr, choice.passed_over))}." * bool(choice.passed_over)
     return (
         f"{verdict.name}, size {plan.size:g}, moves {work.job.door.name!r} from {place},"
-        f" and its carriage travels {length(float(travel))}.{others}"
+        f" and its carriage travels {verdict.length(float(travel))}.{others}"
     )

@@ -17,6 +17,7 @@ from ..progress import Steps, within
 from ..scene import tags
 from ..scene.bodies import Body, corners, joined, read_bodies
 from ..scene.timeline import Carrier, motion_times, sample
+from ..scene.units import metres_per_unit
 from ..scene.visibility import named, obstacles, require_names
 from .doors import EVERYWHERE, family, motions_of, move_alike, object_named
 
@@ -80,9 +81,8 @@ def survey(
     solids = [_solid(body, reference, undo) for body in others]
     if rail:
         solids.append(Solid(rail.name, *joined([(body.points, body.triangles) for body in rails])))
-    site = Site(
-        times, Solid(door.name, points, faces), undo @ _made_rigid(lineage[door], points), inverse(undo), tuple(solids)
-    )
+    leaf, motions = Solid(door.name, points, faces), undo @ _made_rigid(lineage[door], points)
+    site = Site(times, leaf, motions, inverse(undo), tuple(solids), metres_per_unit=metres_per_unit())
     grip = request.grip and transform(tracks[door][0], np.array([request.grip]))[0]
     task = Task(site, dimensions, request.rail or None, request.build_rail, request.clearance, request.size)
     still = (carrier for carrier, motions in lineage.items() if move_alike(reference, motions, points))

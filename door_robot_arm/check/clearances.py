@@ -9,7 +9,7 @@ from ..kinematics.frames import Array
 from ..progress import Steps, within
 from ..scene import tags
 from .recording import Recording
-from .report import Clearance, Contact, Severity, Topic, at_frame, length
+from .report import Clearance, Contact, Severity, Topic, at_frame
 from .rules import CABLES, HIDDEN, SCENE, SELF, Pair
 from .subject import Subject, listed
 from .surroundings import Thing, lookout
@@ -95,7 +95,8 @@ def check_seats(subject: Subject, pairs: Sequence[Pair]) -> Steps[None]:
     seated = yield from closest([_query(pair, pair.part.obj, gap) for pair in seats], subject.precision)
     for part in subject.parts:
         if part[tags.PART] == "fixture" and part not in seated:
-            message = f"{part.name!r} stands more than {length(gap)} off {subject.door.name!r}. Fit the arm again."
+            amount = subject.verdict.length(gap)
+            message = f"{part.name!r} stands more than {amount} off {subject.door.name!r}. Fit the arm again."
             subject.find(Severity.ERROR, Topic.GRIP, message, part, subject.door.obj, version=part.get(tags.ONLY_IN))
 
 
@@ -119,8 +120,8 @@ def _report(subject: Subject, pair: Pair, distance: float, frame: float, others:
     if pair.against == HIDDEN:
         message = f"{part.name!r} would hit the hidden {other.name!r} {when}. Include it if it is really there."
     elif distance:
-        needs = f"the margin is {length(pair.margin or 0)}"
-        message = f"{part.name!r} comes within {length(distance)} of {other.name!r} {when}; {needs}."
+        gap, margin = map(subject.verdict.length, (distance, pair.margin or 0))
+        message = f"{part.name!r} comes within {gap} of {other.name!r} {when}; the margin is {margin}."
     else:
         message = f"{part.name!r} crosses {other.name!r} {when}."
     if others:

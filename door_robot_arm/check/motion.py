@@ -10,7 +10,7 @@ from ..kinematics.skeleton import JOINTS
 from ..scene import tags
 from ..scene.timeline import Carrier
 from .recording import Recording, is_link, steady
-from .report import Grip, Joint, Severity, Topic, at_frame, length
+from .report import Grip, Joint, Severity, Topic, at_frame
 from .subject import CHAIN, Subject, holder, mover
 
 ALLOWED_SLIP = 5e-5
@@ -39,7 +39,7 @@ def check_grip(subject: Subject, recording: Recording) -> None:
     if not excess.max() < 1:
         worst = int(excess.argmax())
         frame, tool = recording.frame(worst), subject.keyed["flange"]
-        amount = f"{slips[worst] * 1000:.2f} mm and {turns[worst]:.2f} degrees"
+        amount = f"{subject.verdict.millimetres(slips[worst]):.2f} mm and {turns[worst]:.2f} degrees"
         message = f"{tool.name!r} loses its grip on {subject.door.name!r} by {amount} {at_frame(frame)}."
         subject.find(Severity.ERROR, Topic.GRIP, message, tool, subject.door.obj, frame=frame)
 
@@ -55,7 +55,7 @@ def check_joints(subject: Subject, recording: Recording, samples: Array) -> None
         local = np.linalg.pinv(recording.matrices[parent]) @ recording.matrices[joint]
         axis, turning = np.array(tagged[tags.AXIS]), tagged[tags.MOTION] == "turn"
         values = _turned(local, axis) if turning else (local[:, :3, 3] - tagged[tags.HOME]) @ axis
-        unit, scale = ("deg", degrees(1)) if turning else ("m", 1.0)
+        unit, scale = ("deg", degrees(1)) if turning else ("m", subject.verdict.metres_per_unit)
         speeds = np.abs(np.diff(values, prepend=values[0])) / np.diff(recording.times, prepend=-np.inf) * scale
         name = NAMES.get(key, key)
         limits = None
@@ -85,7 +85,8 @@ def check_overhang(subject: Subject, recording: Recording, rail: Array) -> None:
         over = np.maximum(ends.min() - middle + half, middle + half - ends.max())
         if over.max() > subject.precision:
             frame = recording.frame(int(over.argmax()))
-            message = f"{carriage.name!r} runs {length(over.max())} past the end of its rail {at_frame(frame)}."
+            amount = subject.verdict.length(over.max())
+            message = f"{carriage.name!r} runs {amount} past the end of its rail {at_frame(frame)}."
             subject.find(Severity.ERROR, Topic.RAIL, message, carriage, frame=frame)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..scene.files import write_text
 from .plots import Line, chart
-from .report import Joint, Report, Verdict, at_frame, length
+from .report import Joint, Report, Verdict, at_frame
 
 JSON_FORMAT = 1
 STYLE = Path(__file__).with_name("page.css")
@@ -85,13 +85,13 @@ def _section(verdict: Verdict) -> Iterator[Markup]:
 def _figures(verdict: Verdict) -> Iterator[tuple[str, str, str]]:
     for least in verdict.clearances:
         if least.against == "scene":
-            figure = length(least.distance) if least.objects else f"> {length(least.distance)}"
-            yield "Clearance to the scene", figure, f"margin {length(verdict.margin)}"
+            figure = verdict.length(least.distance) if least.objects else f"> {verdict.length(least.distance)}"
+            yield "Clearance to the scene", figure, f"margin {verdict.length(verdict.margin)}"
     if grip := verdict.grip:
-        yield "Grip error", f"{grip.slip * 1000:.3f} mm", f"and {grip.turn:.4f}°"
+        yield "Grip error", f"{verdict.millimetres(grip.slip):.3f} mm", f"and {grip.turn:.4f}°"
     if verdict.rail_margins:
         tight, roomy = sorted(max(margin, 0) for margin in verdict.rail_margins)
-        yield "Travel to spare", length(tight), f"{length(roomy)} at the other end"
+        yield "Travel to spare", verdict.length(tight), f"{verdict.length(roomy)} at the other end"
     broken = any(finding.topic == "drivers" for finding in verdict.findings)
     yield "Drivers", str(verdict.drivers), "some are broken" if broken else "all simple and valid"
     (version, count), *others = verdict.triangles.items()
@@ -102,15 +102,16 @@ def _figures(verdict: Verdict) -> Iterator[tuple[str, str, str]]:
 def _clearances(verdict: Verdict) -> Iterator[Markup]:
     yield _tag("h3", "Clearance")
     if len(verdict.frames) > 1:
+        mm = verdict.millimetres
         lines = [
-            Line(c.against, [1000 * gap for gap in c.curve], None if c.frame is None else (c.frame, 1000 * c.distance))
+            Line(c.against, list(map(mm, c.curve)), None if c.frame is None else (c.frame, mm(c.distance)))
             for c in verdict.clearances
         ]
-        yield Markup(chart(verdict.frames, lines, "mm", 300, 1000 * verdict.margin))
+        yield Markup(chart(verdict.frames, lines, "mm", 300, mm(verdict.margin)))
     rows = (
-        (c.against, f"over {length(c.distance)}", "", "")
+        (c.against, f"over {verdict.length(c.distance)}", "", "")
         if c.frame is None
-        else (c.against, length(c.distance), at_frame(c.frame), " and ".join(c.objects))
+        else (c.against, verdict.length(c.distance), at_frame(c.frame), " and ".join(c.objects))
         for c in verdict.clearances
     )
     yield _table(("Against", "Least", "When", "Between"), rows)

@@ -1,4 +1,4 @@
-"""What a check found. Lengths are metres, angles degrees, times frames, and objects go by name."""
+"""What a check found. Lengths are in the scene's unit, angles degrees, times frames, and objects go by name."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -78,6 +78,7 @@ class Verdict:
     name: str
     kind: str
     margin: float
+    metres_per_unit: float = 1.0
     door: str | None = None
     rail: str | None = None
     ignored: list[str] = field(default_factory=list)
@@ -95,6 +96,12 @@ class Verdict:
     @property
     def passed(self) -> bool:
         return all(finding.severity != Severity.ERROR for finding in self.findings)
+
+    def length(self, units: float) -> str:
+        return length(units * self.metres_per_unit)
+
+    def millimetres(self, units: float) -> float:
+        return units * self.metres_per_unit * 1000
 
 
 @dataclass(frozen=True)
@@ -134,10 +141,10 @@ def _summary(verdict: Verdict) -> str:
     errors = sum(finding.severity == Severity.ERROR for finding in verdict.findings)
     said = [f"{verdict.name} fails with {errors} error{'s' * (errors > 1)}" if errors else f"{verdict.name} passes"]
     said += [
-        f"least clearance {length(least.distance)} to {least.objects[1]!r} {at_frame(least.frame)}"
+        f"least clearance {verdict.length(least.distance)} to {least.objects[1]!r} {at_frame(least.frame)}"
         for least in verdict.clearances
         if least.against == "scene" and least.frame is not None
     ]
     if verdict.grip:
-        said.append(f"grip error {verdict.grip.slip * 1000:.3f} mm")
+        said.append(f"grip error {verdict.millimetres(verdict.grip.slip):.3f} mm")
     return ", ".join(said) + "."

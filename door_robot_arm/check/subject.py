@@ -8,6 +8,7 @@ from ..design import MARGIN_PER_SIZE
 from ..scene import tags
 from ..scene.mechanism import Mechanism
 from ..scene.timeline import Carrier
+from ..scene.units import metres_per_unit
 from ..scene.visibility import named
 from .report import Finding, Severity, Topic, Verdict
 
@@ -37,6 +38,7 @@ class Subject:
             mechanism.name,
             mechanism.kind,
             MARGIN_PER_SIZE * self.size if request.get("clearance") is None else request["clearance"],
+            metres_per_unit(),
             door=self.door.name if self.door else None,
             rail=self.rail.name if self.rail else None,
             ignored=list(request.get("ignore", ())),

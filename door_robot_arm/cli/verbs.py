@@ -16,6 +16,7 @@ from ..design import VERSIONS
 from ..errors import BadInput, Refusal, suggestion
 from ..preferences import remembered_textures
 from ..scene.files import safe_name, save_blend, staged_folder, written_in
+from ..scene.units import metres_per_unit
 from .terminal import follow, say
 
 
@@ -204,7 +205,7 @@ def _fit_arguments(options: Namespace) -> tuple[Sequence[api.Request], api.Desig
             build_rail=options.build_rail,
             ignore=tuple(options.ignore),
             include=tuple(options.include),
-            clearance=options.clearance,
+            clearance=options.clearance and options.clearance / metres_per_unit(),
             size=options.size,
             grip=_place_of(grip) if grip else None,
             elbow=options.elbow.upper(),

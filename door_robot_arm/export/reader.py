@@ -13,6 +13,7 @@ from ..scene.bodies import tolerance
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism, attached
 from ..scene.timeline import Carrier, motion_times
+from ..scene.units import metres_per_unit
 from .asset import DOOR, MOUNT, ROOT, Asset, Joint, Piece, Shape
 from .clips import cut
 from .door import door_surfaces
@@ -73,8 +74,7 @@ class Reader:
             self._door_surfaces = door_surfaces(self.door)
 
     def asset(self, world: Tracks, frames: Array, versions: Sequence[str], origin: str) -> Asset:
-        scene, root = bpy.context.scene, world[self._skeleton.root]
-        metres = 1.0 if scene.unit_settings.system == "NONE" else scene.unit_settings.scale_length
+        scene, root, metres = bpy.context.scene, world[self._skeleton.root], metres_per_unit()
         place = root[0, :3, 3] * metres if origin == "root" else np.zeros(3)
         space = np.diag([metres, metres, metres, 1.0])
         space[:3, 3] = -place

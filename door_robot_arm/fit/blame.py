@@ -73,6 +73,7 @@ def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) 
     task, site = search.task, search.task.site
     best = placements[[search.score(placements, trial, -np.inf).total.argmin()]]
     size, mount = float(best.size[0]), search.mounts[best.mount[0]]
+    unit = site.metres_per_unit
     flaws = posture.judge(task, best, best.follow(site.motions[trial.times], task.dimensions), trial.steps).flaws
     worst = "reach" if flaws["reach"].max() > 0.02 else max(flaws, key=lambda name: flaws[name].max())
     when = at_frame(float(site.times[trial.times[flaws[worst][0].argmax()]]))
@@ -80,13 +81,14 @@ def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) 
         start, end, _, blockers = mount.stretch(size, float(task.margin(size)))
         if best.length[0] > end - start:
             names = ", ".join(repr(site.obstacles[index].name) for index in blockers[:MOST_NAMED])
-            reason = f"An arm of size {size:g} needs {length(2 * END_ROOM * size)} of rail, and {length(end - start)}"
-            return f"{reason} is free{f'; in the way: {names}' * bool(names)}.", "lengthen or clear the rail"
+            needed, free = length(2 * END_ROOM * size * unit), length((end - start) * unit)
+            reason = f"An arm of size {size:g} needs {needed} of rail, and {free} is free"
+            return f"{reason}{f'; in the way: {names}' * bool(names)}.", "lengthen or clear the rail"
     if best.flaw[0] > flaws[worst].max():
-        across = length(2 * FIXTURE_RADIUS * size)
+        across = length(2 * FIXTURE_RADIUS * size * unit)
         return f"The door has no even patch {across} across for the fixture.", "give the door a plain panel"
     if worst == "reach":
-        short = length(float(flaws["reach"].max()) * size)
+        short = length(float(flaws["reach"].max()) * size * unit)
         return f"At size {size:g}, the best there is, reach falls {short} short {when}.", "bring the rail nearer"
     what = FLAWS.get(worst, f"its {worst} joint would pass its limit")
     return f"At best, {what} {when}.", "move the rail"

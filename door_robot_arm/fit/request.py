@@ -18,7 +18,7 @@ class Request:
     build_rail: bool = False  # even where the scene has a bar that could serve
     ignore: tuple[str, ...] = ()
     include: tuple[str, ...] = ()  # hidden objects and collections that count as obstacles
-    clearance: float | None = None  # metres; by default design.MARGIN_PER_SIZE of the size
+    clearance: float | None = None  # in the scene's unit; by default design.MARGIN_PER_SIZE of the size
     size: float | None = None
     grip: Vector | None = None  # a world position at the current frame, on or near the door
     elbow: str = "AUTO"  # whether the elbow goes ahead of the tool or behind it as the door opens

@@ -82,6 +82,7 @@ class Site:
     reference: Array  # (T, 4, 4): the motion of this space in the world
     obstacles: tuple[Solid, ...]
     rivals: tuple[Array, ...] = field(default=())  # planes (4,) with this door before them and another door behind
+    metres_per_unit: float = 1.0  # for messages
 
     @cached_property
     def box(self) -> tuple[Array, Array]:

@@ -16,12 +16,12 @@ class Check(Step):
     def fill(self, layout: Layout, context: Context, settings: bpy.types.PropertyGroup) -> None:
         main_button(layout, "check", "VIEWZOOM")
         if report := state.report:
-            from ..check.report import Topic, length
+            from ..check.report import Topic
 
             for verdict in report.verdicts:
                 least = next((each for each in verdict.clearances if each.against == "scene" and each.objects), None)
-                state_of = "fails" if not verdict.passed else f"{length(least.distance)} clear" if least else "passes"
-                text = f"{verdict.name}: {state_of}"
+                passes = f"{verdict.length(least.distance)} clear" if least else "passes"
+                text = f"{verdict.name}: {passes if verdict.passed else 'fails'}"
                 row = _row(layout, context, text, "CHECKMARK" if verdict.passed else "CANCEL")
                 if least:
                     _show_button(row, least.frame, least.objects)
