@@ -218,7 +218,7 @@ def test_textures_are_written_once_for_twins_and_directx_flips_green(tmp_path):
     written = finish(textures_steps([shapes, twin_of(shapes)], tmp_path, "draft", 512))
     assert sorted(written) == sorted((tmp_path / "textures").iterdir())
     assert [path.stem for path in written] == [
-        f"a_b_c_{n}" for n in ("BaseColor", "ORM", "Normal", "Emission", "Masks")
+        f"a_b_c_{n}" for n in ("BaseColor", "ORM", "Normal", "Emission", "masks")
     ]
     maps = flattened(shapes)
     opengl, directx = (pixels.read(maps.write(tmp_path, "x", flip)["normal"]) for flip in (False, True))

@@ -113,7 +113,7 @@ def test_the_hoist_is_saved_with_a_keyed_cycle(command, tmp_path):
         ("make --out out --qualty draft", "no option --qualty. Did you mean '--quality'"),
         ("make --out out --texture-size 16384", "not one of 512, 1024, 2048, 4096"),
         ("mkae --out out", "no verb 'mkae'. Did you mean 'make'"),
-        ("build --out a.blend --size 500", "size must be between"),
+        ("build --out a.blend --size 5000", "size must be between"),
         ("build --out a.blend --dimension forearm=9", "forearm must be between"),
         ("hoist --out a.blend --reach 4", "reach between 0 and 2"),
         ("check BAY", "has no arm or hoist"),

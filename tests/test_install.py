@@ -41,7 +41,8 @@ def profile(package, tmp_path_factory):
 
 def test_the_zip_is_valid_and_holds_only_what_ships(package):
     assert blender("--command", "extension", "validate", package).code == 0
-    sources = {path.relative_to(CHECKOUT).as_posix() for path in (CHECKOUT / "door_robot_arm").rglob("*.py")}
+    shipped = (path for ending in ("py", "css") for path in (CHECKOUT / "door_robot_arm").rglob(f"*.{ending}"))
+    sources = {path.relative_to(CHECKOUT).as_posix() for path in shipped}
     top = {"__init__.py", "blender_manifest.toml", "LICENSE", "README.md", "CHANGELOG.md"}
     assert {name for name in zipfile.ZipFile(package).namelist() if not name.endswith("/")} == sources | top
 

@@ -40,11 +40,12 @@ def _unstamped_copies() -> set[bpy.types.Object]:
     """What carries arms that were appended from an ordinary file, into one where their door's name was taken."""
     arms, found = mechanisms(bpy.data.objects, "arm"), set()
     for arm in arms:
-        name = arm.door and arm.record["request"]["door"].removesuffix(f":{arm.root[tags.DOOR_BONE]}")
-        home = name and bpy.context.scene.objects.get(name)
-        unclaimed = home and home not in (other.door for other in arms)
-        if arm.door and unclaimed and _unnumbered(arm.door.name) == _unnumbered(home.name):
-            ends = (Carrier(obj) for obj in (arm.door, arm.root.parent) if obj)
+        if not (door := arm.door):
+            continue
+        name = arm.record["request"]["door"].removesuffix(f":{arm.root[tags.DOOR_BONE]}")
+        home = bpy.context.scene.objects.get(name)
+        if home and home not in (other.door for other in arms) and _unnumbered(door.name) == _unnumbered(home.name):
+            ends = (Carrier(obj) for obj in (door, arm.root.parent) if obj)
             found |= {carrier.obj for end in ends for carrier in end.lineage()}
             found -= {carrier.obj for carrier in Carrier(home).lineage()}
     return found

@@ -81,8 +81,8 @@ def survey(
     solids = [_solid(body, reference, undo) for body in others]
     if rail:
         solids.append(Solid(rail.name, *joined([(body.points, body.triangles) for body in rails])))
-    leaf, motions = Solid(door.name, points, faces), undo @ _made_rigid(lineage[door], points)
-    site = Site(times, leaf, motions, inverse(undo), tuple(solids), metres_per_unit=metres_per_unit())
+    panel, travel = Solid(door.name, points, faces), undo @ _made_rigid(lineage[door], points)
+    site = Site(times, panel, travel, inverse(undo), tuple(solids), metres_per_unit=metres_per_unit())
     grip = request.grip and transform(tracks[door][0], np.array([request.grip]))[0]
     task = Task(site, dimensions, request.rail or None, request.build_rail, request.clearance, request.size)
     still = (carrier for carrier, motions in lineage.items() if move_alike(reference, motions, points))

@@ -11,7 +11,7 @@ from ..progress import Steps, within
 from ..scene.bodies import Body, moving_carriers, read_bodies
 from ..scene.mechanism import Mechanism
 from ..scene.timeline import frame_kept, go, in_scene, key_times, motion_times, time_dependent
-from ..scene.visibility import obstacles
+from ..scene.visibility import obstacles, shown_objects, stand_ins
 from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
 from .motion import check_grip, check_joints, check_overhang
@@ -69,11 +69,11 @@ def _check_scene(
 
 def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.types.Object]) -> Steps[None]:
     frames = motion_times(obj for subject in subjects for obj in subject.objects)
-    frames = frames if time_dependent() else frames[:1]
     ignored_by_all = set.intersection(*(subject.ignored - subject.included for subject in subjects))
     skip = absent | ignored_by_all | {obj for subject in subjects for obj in subject.objects}
     go(frames[0])
     with obstacles(skip, hidden_too=True) as found:
+        frames = frames if _anything_moves(subjects) else frames[:1]
         moving = moving_carriers(found)
         times = _sample_times(frames, {carrier.obj for carrier in moving})
         recording = yield from within(record(subjects, times, moving), 0, 0.25)
@@ -87,6 +87,11 @@ def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.typ
         others = [part for other in subjects if other is not subject for part in parts[other]]
         steps = _judge(subject, recording, parts[subject], others, bodies, samples)
         yield from within(steps, 0.4 + 0.6 * number / len(subjects), 0.4 + 0.6 * (number + 1) / len(subjects))
+
+
+def _anything_moves(subjects: Sequence[Subject]) -> bool:
+    with stand_ins({part for subject in subjects for part in subject.parts} - shown_objects()):
+        return bool(time_dependent())
 
 
 def _sample_times(frames: Array, moving: Collection[bpy.types.Object]) -> Array:

@@ -21,7 +21,7 @@ from .nodes import Graph, Input, Wire
 from .quality import Quality
 from .workshop import Workshop
 
-SUFFIXES = {"base_colour": "BaseColor", "orm": "ORM", "normal": "Normal", "emission": "Emission", "masks": "Masks"}
+SUFFIXES = {"base_colour": "BaseColor", "orm": "ORM", "normal": "Normal", "emission": "Emission", "masks": "masks"}
 type Inputs = Callable[[str], Input]  # of a Principled BSDF, by name
 type Formula = Callable[[Graph, Inputs], Input]
 
