@@ -1,5 +1,7 @@
 """Measures and cuts triangle soups, given as corner arrays (F, 3, 3)."""
 
+from functools import reduce
+
 import numpy as np
 from mathutils.geometry import box_fit_2d
 
@@ -69,9 +71,16 @@ def _box_about(triangles: Array, axis: Array) -> tuple[Array, Array]:
     return frame, np.ptp(local, axis=0) / 2
 
 
+def bounds(triangles: Array) -> tuple[Array, Array]:
+    """Each triangle's low and high corner. NumPy is several times slower to reduce over so short an axis."""
+    corners = triangles.swapaxes(0, 1)
+    return reduce(np.minimum, corners), reduce(np.maximum, corners)
+
+
 def clipped(triangles: Array, low: Array | tuple[float, ...], high: Array | tuple[float, ...]) -> tuple[Array, Array]:
     """The pieces of the triangles that lie inside a box, and for each the triangle that it came from."""
-    sources = np.flatnonzero(((triangles.max(axis=1) > low) & (triangles.min(axis=1) < high)).all(axis=1))
+    least, most = bounds(triangles)
+    sources = np.flatnonzero(reduce(np.logical_and, ((most > low) & (least < high)).T))
     pieces = triangles[sources]
     for axis in range(3):
         for sign, bound in ((1, low[axis]), (-1, high[axis])):

@@ -17,7 +17,7 @@ from ..kinematics.skeleton import (
 )
 from ..mesh.vectors import unit
 from .bars import Bar
-from .geometry import area_vectors, clipped, inverse, rigid
+from .geometry import area_vectors, bounds, clipped, inverse, rigid
 from .site import SIZE_PER_SPAN, Site
 
 END_ROOM = CARRIAGE_REACH + STOP_ROOM  # from the end of the carriage's travel to the end of the track
@@ -54,9 +54,12 @@ class RailFace:
     def __post_init__(self) -> None:
         triangles, owners = self.site.still
         local = transform(inverse(self.frame), triangles)
-        reach = np.array([self.half[0], *[self.site.span + self.half[1]] * 2])
-        near = ((local.max(axis=1) > -reach) & (local.min(axis=1) < reach)).all(axis=1)
-        self._near, self._owners = local[near], owners[near]
+        low, high = bounds(local)
+        along, aside, above = np.maximum(low, -high).T
+        away = np.maximum(aside, above)
+        near = np.flatnonzero((along < self.half[0]) & (away < self.site.span + self.half[1]))
+        near = near[away[near].argsort()]  # so that a small carriage looks only at the first few
+        self._near, self._owners, self._away, self._tops = local[near], owners[near], away[near], high[near, 2]
         self._skin = 1e-3 * float(self.half[1:].max()) + 4e-6 * float(np.abs(self.frame[:3, 3]).max())
         self._door_at = transform(inverse(self.frame), self.site.door_corners.mean(axis=1))[:, 0]
 
@@ -70,7 +73,9 @@ class RailFace:
         length, width, depth = self.half
         side = max(CARRIAGE_HALF_WIDTH * size, width + 0.15 * size) + margin
         top = TURNTABLE_HEIGHT * size + margin
-        pieces, sources = clipped(self._near, (-length, -side, self._skin), (length, side, top))
+        tops = self._tops[: np.searchsorted(self._away, max(side, top))]
+        rising = np.flatnonzero(tops > self._skin)
+        pieces, sources = clipped(self._near[rising], (-length, -side, self._skin), (length, side, top))
         keep_off = max(margin - STOP_ROOM * size, 0) + hairline(size)
         order = pieces[..., 0].min(axis=1).argsort()
         ends = np.append(pieces[order, :, 0].min(axis=1) - keep_off, length)
@@ -80,10 +85,11 @@ class RailFace:
         best = np.where(ends - starts >= 2 * END_ROOM * size, served, ends - starts - 1e6).argmax()
         start, end = float(starts[best]), float(max(starts[best], ends[best]))
         shows = min(2 * depth, CHEEK_DEPTH * size)
+        near = self._near[np.flatnonzero(tops > -shows)]
         for low, high in ((width + self._skin, side), (-side, -width - self._skin)):
-            beside = clipped(self._near, (start + self._skin, low, -shows), (end - self._skin, high, self._skin))[0]
+            beside = clipped(near, (start + self._skin, low, -shows), (end - self._skin, high, self._skin))[0]
             shows = min(shows, -beside[..., 2].max(initial=-np.inf))
-        return Stretch(start, end, max(shows, 0.0), tuple(np.unique(self._owners[sources]).tolist()))
+        return Stretch(start, end, max(shows, 0.0), tuple(np.unique(self._owners[rising[sources]]).tolist()))
 
     def track(self, length: float, size: float, margin: float) -> Track:
         return Track(length, round(2 * float(self.half[1]), 4), round(self.stretch(size, margin).shows, 4))

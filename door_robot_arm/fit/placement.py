@@ -49,7 +49,7 @@ class Placements:
         wrist = grip[..., :3, 3] - grip[..., :3, 0] * (dimensions.tool * size[..., None])
         target = Target(*(tuple(np.moveaxis(each, -1, 0)) for each in (wrist, grip[..., :3, 0], grip[..., :3, 2])))
         gearing = Gearing(self.offset[:, None], tuple(self.gain.T[..., None]), np.inf)
-        pose = solve(target, gearing, dimensions, size, self.branch[:, None], hold=lambda value, _low, _high: value)
+        pose = solve(target, gearing, dimensions, size, self.branch[:, None], hold=lambda _joint, value, *_: value)
         return Motion(pose, grip, wrist)
 
 

@@ -40,7 +40,7 @@ def solve(
     size: Value,
     wrist_branch: Value,
     choose: Callable[[str, Value], Value] = lambda _joint, solved: solved,
-    hold: Callable[[Value, Value, Value], Value] = clamp,
+    hold: Callable[[str, Value, Value, Value], Value] = lambda _joint, value, low, high: clamp(value, low, high),
 ) -> Pose:
     """`wrist_branch` is the sign of the pitch. `choose` may replace a joint's value, and `hold` applies its limits.
 
@@ -48,11 +48,11 @@ def solve(
     """
 
     def settle(joint: str, solved: Value) -> Value:
-        return hold(choose(joint, solved), *LIMITS[joint])
+        return hold(joint, choose(joint, solved), *LIMITS[joint])
 
     x, y, z = target.wrist
     geared = gearing.offset + x * gearing.gain[0] + y * gearing.gain[1] + z * gearing.gain[2]
-    travel = hold(choose("travel", geared), -gearing.limit, gearing.limit)
+    travel = hold("travel", choose("travel", geared), -gearing.limit, gearing.limit)
     yaw = settle("yaw", atan2(y, x - travel))
 
     lower, upper = dimensions.lower_arm * size, dimensions.forearm * size
@@ -60,6 +60,7 @@ def solve(
     rise = z - SHOULDER_HEIGHT * size
     elbow = settle("elbow", asin((lower * lower + upper * upper - out * out - rise * rise) / (2 * lower * upper)))
     shoulder = hold(
+        "shoulder",
         choose("shoulder", atan2(out, rise) - atan2(upper * cos(elbow), lower - upper * sin(elbow))),
         maximum(LIMITS["shoulder"][0], LIMITS["crank"][0] - elbow),
         minimum(LIMITS["shoulder"][1], LIMITS["crank"][1] - elbow),

@@ -8,9 +8,9 @@ import bpy
 
 from ..design import VERSIONS, Design
 from ..kinematics.arm import Gearing, Target, Triple, solve
-from ..kinematics.expression import Value, if_less, symbol
+from ..kinematics.expression import Expr, Value, clamp, if_less, symbol
 from ..kinematics.frames import Pose
-from ..kinematics.skeleton import HINGES, JOINTS, LIMITS, REST
+from ..kinematics.skeleton import HINGES, LIMITS, REST
 from ..scene import tags
 from .compiler import Slot
 from .drivers import channel, control, custom, drive, property_store
@@ -62,17 +62,25 @@ def drive_solver(
         solver.driver_remove(custom(solver, name).path)
         del solver[name]
     mode = control(root, tags.MODE)
+    outputs = {custom(solver, "open"): if_less(mode, tags.REST, control(root, "open"), 0.0)}
 
     def choose(joint: str, solved: Value) -> Value:
         return if_less(mode, tags.MANUAL, solved if reader else 0.0, control(root, joint) * (tags.REST - mode))
+
+    def hold(joint: str, value: Value, low: Value, high: Value) -> Value:
+        """A property's range clamps its driven value, which saves a driver. It can't follow a limit that moves."""
+        if isinstance(low, Expr):
+            value = clamp(value, low, high)
+        else:
+            solver.id_properties_ui(joint).update(min=low, max=high)
+        outputs[custom(solver, joint)] = value
+        return control(solver, joint)
 
     def column(index: int) -> Triple:
         x, y, z = (symbol(Slot(reader, f"matrix_local[{index}][{row}]", unchecked=True)) for row in range(3))
         return x, y, z
 
-    pose = solve(Target(column(3), column(0), column(2)), gearing, design.dimensions, design.size, wrist_branch, choose)
-    outputs = {custom(solver, joint): pose[joint] for joint in JOINTS}
-    outputs[custom(solver, "open")] = if_less(mode, tags.REST, control(root, "open"), 0.0)
+    solve(Target(column(3), column(0), column(2)), gearing, design.dimensions, design.size, wrist_branch, choose, hold)
     drive(outputs, property_store(solver, SOLVER_STAGE))
 
 
