@@ -14,6 +14,7 @@ from door_robot_arm.hoist.build import build as build_hoist
 from door_robot_arm.hoist_design import HoistDesign
 from door_robot_arm.kinematics.skeleton import Track
 from door_robot_arm.mesh.data import Finish
+from door_robot_arm.mesh.sheets import INK
 from door_robot_arm.parts.arm import build_model
 from door_robot_arm.progress import finish
 from door_robot_arm.scene import tags
@@ -78,6 +79,11 @@ def test_thin_plates_and_sunk_bosses_are_not_edges():
     foot = top_texel(masks, parts["boss"], 0, 0.145, 0.2)
     assert foot[EDGE] < 0.05
     assert foot[CREVICE] > 0.6
+
+
+def test_a_painted_marking_is_no_edge():
+    shapes = dressed(mechanism_of({"plate": [SLAB, box((0.19, 0.19, 0.1 - INK), (0.21, 0.21, 0.1 + INK))]}))
+    assert top_texel(baked(shapes), shapes.keyed()["plate"], 1, 0.2, 0.2)[EDGE] == 0
 
 
 def test_masks_scale_with_the_size_and_ignore_the_scene_and_hiding():

@@ -55,9 +55,11 @@ def test_white_leads_and_orange_is_rare():
     assert 0 < shares[Finish.GLOW] < 0.0005
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_extreme_proportions_give_sound_faces(seed):
-    design = Design(1, proportions(*np.random.default_rng(seed).choice(PROPORTION_RANGE, 7)))
+@pytest.mark.parametrize("seed", range(18))
+def test_any_proportions_give_sound_faces(seed):
+    random = np.random.default_rng(seed)
+    shares = random.choice(PROPORTION_RANGE, 7) if seed < 6 else random.uniform(*PROPORTION_RANGE, 7)
+    design = Design(1, proportions(*shares))
     for part in rigid_model(design, OWN, None, LEVELS[DETAILS[seed % 3]]).parts:
         for mesh in part.meshes:
             a, b, c, d = mesh.points[mesh.quads].swapaxes(0, 1)

@@ -21,7 +21,7 @@ def check_game(subject: Subject) -> None:
     parts, verdict = subject.parts, subject.verdict
     sides = {part: _sides(part.data) for part in parts}
     for version in VERSIONS if subject.mechanism.version else ("",):
-        in_version = (part for part in parts if part.get(tags.ONLY_IN, version) == version)
+        in_version = (p for p in parts if p.get(tags.ONLY_IN, version) == version and p[tags.PART] != "guide")
         verdict.triangles[version] = sum(int((sides[part] - 2).sum()) for part in in_version)
     extras = [obj for obj in subject.objects if obj.get(tags.PART) in ("hull", "lod")]
     hulls = [obj for obj in extras if obj[tags.PART] == "hull"]

@@ -24,7 +24,7 @@ from .model import Model, Part, Seat
 from .parallel_link import crank, rod
 from .running_gear import Gauge, pinion, roller, wheel_frames
 from .seating import seated
-from .turret import housing
+from .turret import turret
 from .wrist import flange, wrist
 
 FINGERS = [f"finger_{number}{piece}" for number in (1, 2, 3) for piece in ("", "_tip", "_link")]
@@ -63,7 +63,7 @@ def _carriage(plan: Plan, gauge: Gauge) -> Mesh:
 
 
 def _turret(plan: Plan) -> Mesh:
-    return join(housing(plan), shoulder_drive.motor_and_belt(plan))
+    return join(turret(plan), shoulder_drive.motor_and_belt(plan))
 
 
 def _finger(plan: Plan, make: Callable[[Plan], Mesh], number: int) -> Mesh:

@@ -75,7 +75,8 @@ def _truss(detail: Detail, end: float, inner: float) -> Mesh:
     side = join(outer, boss(detail, outline, PAINT, *edge, *holes).mirrored(2).moved(z=2 * inner + SIDE))
     posts = zigzag[[4, 6]] + 0.006
     spacers = lathe(detail, BLACK, (0.016, -inner), (0.016, inner)).repeated(posts)
-    heads = sunk_screw(detail).repeated([*posts, 1j * (end - 0.03), 1j * (end - 0.09)]).moved(z=inner + SIDE)
+    heads = sunk_screw(detail).repeated([*posts, 1j * (end - 0.03), 1j * (end - 0.09)]).moved(z=inner + SIDE).paired(2)
     block = slab(detail, rectangle(detail, 0.11, 0.15, 0.02), BLACK, (0, -inner - half), (0, inner + half))
-    anchor = slab(detail, rectangle(detail, 0.085, 0.07, 0.02), BLACK, (0, -inner - half / 2), (0, inner + half / 2))
-    return join(side.paired(2), spacers, heads, block.moved(y=end - 0.06), anchor.moved(0.012, ROD_FOOT)).named("truss")
+    proud = inner + SIDE + 0.006
+    anchor = lathe(detail, GUNMETAL, (0.044, 0), (0.044, proud, 0.004), screw(detail, 0.016), (0, proud)).paired(2)
+    return join(side.paired(2), spacers, heads, block.moved(y=end - 0.06), anchor.moved(y=ROD_FOOT)).named("truss")

@@ -13,7 +13,7 @@ from .layout import CHEEK_OUTER, LINK_PLANE, Plan
 from .turret import BEARING, SHOULDER, deck_height
 
 LARGE_PULLEY, SMALL_PULLEY = 0.27, 0.09
-BELT_HALF = 0.031
+BELT, BELT_HALF = 0.026, 0.031  # its thickness, and half its width
 TOOTH, FLANGE = 0.007, 0.008  # of a pulley
 
 
@@ -32,7 +32,7 @@ def motor_and_belt(plan: Plan) -> Mesh:
     """Part of the turret."""
     d, axis = plan.detail, _motor_axis(plan.dimensions)
     wheels = [(at.real, at.imag, r + plan.gap) for at, r in ((SHOULDER, LARGE_PULLEY), (axis, SMALL_PULLEY))]
-    section = ((0, -BELT_HALF), (0.016, -BELT_HALF, 0.004), (0.016, BELT_HALF, 0.004), (0, BELT_HALF))
+    section = ((0, -BELT_HALF), (BELT, -BELT_HALF, 0.005), (BELT, BELT_HALF, 0.005), (0, BELT_HALF))
     strand = band(d, belt(d, *wheels), RUBBER, *section, section[0]).moved(z=LINK_PLANE).named("belt")
     return join(_rear_motor(plan).moved(axis.real, axis.imag), strand).on_left(0)
 
@@ -68,7 +68,7 @@ def _pulley(plan: Plan, radius: float, hub: float, *face: Step) -> Mesh:
     wheel = lathe(
         d,
         *(STEEL, (hub, -half - FLANGE), (rim, -half - FLANGE), (rim, -half), (radius - TOOTH, -half)),
-        *((radius - TOOTH, half), (rim, half), (rim, half + FLANGE, 0.003), (radius - 0.01, half + FLANGE), GUNMETAL),
+        *((radius - TOOTH, half), (rim, half), (rim, half + FLANGE, 0.003), (radius - 0.01, half + FLANGE)),
         *face,
     )
     return join(wheel, flutes(d, STEEL, round(200 * radius), radius - TOOTH, radius - 0.002, -half, half))
@@ -84,7 +84,7 @@ def motor_pulley(plan: Plan) -> Mesh:
 def shoulder_pulley(plan: Plan) -> Mesh:
     """The large pulley and the left motor cap, which turn with the lower arm."""
     d, web = plan.detail, BELT_HALF + plan.gap - 0.006
-    holes = vent(d, 0.075, 0.024, 0.03, GUNMETAL).at(0, np.pi / 2).around(10, 0.226)
+    holes = vent(d, 0.075, 0.024, 0.03, STEEL).at(0, np.pi / 2).around(10, 0.226)
     wheel = _pulley(plan, LARGE_PULLEY, 0.17, (LARGE_PULLEY - 0.018, web), holes, (0.18, web))
     back = CHEEK_OUTER + BEARING + plan.gap - LINK_PLANE
     hub = lathe(d, GUNMETAL, (0, back), (0.19, back), (0.19, -BELT_HALF))

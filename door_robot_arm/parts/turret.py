@@ -6,24 +6,27 @@ from math import acos, tau
 import numpy as np
 
 from ..design import Dimensions
-from ..kinematics.frames import Array, Z
+from ..kinematics.frames import Array, X, Z
 from ..kinematics.skeleton import SHOULDER_AHEAD, SHOULDER_HEIGHT, TURNTABLE_HEIGHT
-from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, Mesh, join
+from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
-from ..mesh.outlines import arc, corners_of, divided, rectangle, rounded
+from ..mesh.loft import sweep
+from ..mesh.outlines import arc, corners_of, divided, rectangle, rounded, spaced
 from ..mesh.sheets import wrapped
-from ..mesh.solids import Step, cushion, lathe
+from ..mesh.solids import Step, boss, cushion, lathe
 from ..mesh.vectors import ease
-from .fittings import cover, dot, screw, sunk_screw, triangle, vent
+from .cables.hardware import cable_sides, gland, housing
+from .fittings import cover, dot, screw, sunk_screw, vent
 from .layout import CHEEK_INNER, CHEEK_OUTER, CHEEK_SHARE, Plan
 
 SHOULDER = complex(SHOULDER_AHEAD, SHOULDER_HEIGHT - TURNTABLE_HEIGHT)  # in the side view
 BODY_RADIUS = 0.41
 DECK_SLOPE = 0.21
+LOOM_PITCH = 0.042
 BEARING = 0.004  # how far the shoulder's bearing stands out of a cheek
 
 
-def housing(plan: Plan) -> Mesh:
+def turret(plan: Plan) -> Mesh:
     return join(_body(plan), _cheek(plan).on_left(0).paired())
 
 
@@ -43,12 +46,22 @@ def _body(plan: Plan) -> Mesh:
     foot = lathe(d, GUNMETAL, (0, 0), (r + 0.012, 0, 0.004), (r + 0.012, 0.022, 0.004), BLACK, (r - 0.01, 0.022))
     drum = lathe(d, PAINT, (r - 0.006, 0.021), (r, 0.028), (r, 0.045), (r, deck, 0.06), (0, deck))
     front = deck - DECK_SLOPE * r
-    marks = [triangle(d, 0.03).turned(Z, np.pi / 2).moved(y=0.052)] if front > 0.12 else []
-    if front > 0.17:
-        slots = vent(d, 0.04, 0.012, 0.008, GUNMETAL).at(np.arange(-2, 3) * 0.024, np.pi / 2)
-        grille = cover(d, divided(rectangle(d, 0.15, 0.062, 0.014), 0.16 / d.count(5)), GUNMETAL, 0.011, slots)
-        marks.append(grille.moved(0.135, 0.083).paired(0))
-    return join(foot, drum.warped(sloped), wrapped(join(*marks), r)).named("turret housing")
+    rows = min(3, int((front - 0.055) / LOOM_PITCH))  # a larger drum leaves less wall
+    return join(foot, drum.warped(sloped), wrapped(_loom(d, rows), r) if rows > 0 else NOTHING).named("turret housing")
+
+
+def _loom(detail: Detail, rows: int) -> Mesh:
+    """Flat: cables side by side across the turret's front, between two rows of glands and under a clamp."""
+    half, stand, radius, tall = 0.2, 0.026, 0.011, rows * LOOM_PITCH
+    heights = (np.arange(rows) - (rows - 1) / 2) * LOOM_PITCH
+    line = np.outer(np.linspace(0.04 - half, half - 0.04, detail.count(8, 2) + 1), X)
+    cable = sweep(spaced(cable_sides(detail, radius), radius), line, RUBBER)
+    glands = gland(detail, radius, 0.06).at((-half, 0, 0), X).paired(0)
+    screws = screw(detail, 0.007).at(1j * np.unique(heights[[0, -1]]))
+    box = housing(detail, rectangle(detail, 0.062, tall + 0.012, 0.014), GUNMETAL, -0.04, 2 * stand + 0.004, screws)
+    clamp = boss(detail, rectangle(detail, 0.028, tall, 0.008), STEEL, (0, -0.03), (0, stand + 0.016, 0.004))
+    strands = join(cable, glands).repeated(1j * heights).moved(z=stand)
+    return join(strands, box.moved(half + 0.031).paired(0), clamp).moved(y=0.04 + tall / 2)
 
 
 def _cheek_outline(detail: Detail, radius: float) -> Array:

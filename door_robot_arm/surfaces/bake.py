@@ -8,6 +8,7 @@ import bpy
 
 from ..errors import BadInput
 from ..kinematics.frames import Array
+from ..mesh.sheets import INK
 from ..progress import Steps, nth
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism
@@ -53,6 +54,9 @@ def mask_shader(graph: Graph) -> tuple[Wire, Wire, Wire]:
     openness = graph.add("AmbientOcclusion", {"Distance": OCCLUSION_REACH}, samples=OCCLUSION_RAYS)["AO"]
     edge = _nearness(graph, geometry["Normal"], -EDGE_DEPTH, -0.15, EDGE_REACH)  # sloping, to pass wide fillets
     crevice = _nearness(graph, geometry["True Normal"], CREVICE_HEIGHT, 0.08, CREVICE_REACH)
+    # A marking is as thin as paint and would be all edge, so wear would eat it.
+    under = {"Position": geometry["Position"] - geometry["Normal"] * (INK / 8), "Direction": geometry["Normal"] * -1.0}
+    edge *= 1 - graph.add("Raycast", {**under, "Length": 1.5 * INK})["Is Hit"]
     # Under the surface, a feeler also meets the shank of a screw or the foot of a boss, and those make crevices.
     return openness, edge * (crevice - edge).ramp(-0.3, 0.05, 1, 0), crevice
 

@@ -55,7 +55,7 @@ def brushed() -> Array:
 def marks() -> Array:
     """R: the ragged outline of chips. G: clouds of dirt. B: scratches."""
     side = 512
-    chips, clouds = _fractal(side, 3, 22, 1.3), _fractal(side, 4, 3, 1.45)
+    chips, clouds = _fractal(side, 3, 45, 1.35), _fractal(side, 4, 3, 1.45)
     return np.dstack([0.5 + SPREAD * chips, 0.5 + SPREAD * clouds, _scratches(side)])
 
 

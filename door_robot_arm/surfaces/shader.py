@@ -59,7 +59,7 @@ def _weathering() -> bpy.types.NodeTree:
     chips, clouds, scratches = given["Marks"].split()
 
     exposure = edge * (chips * 1.1 + clouds * 0.9) + wear * 0.62
-    chipped = exposure.ramp(1.08, 1.2) * wear.ramp(0, 0.1)
+    chipped = exposure.ramp(1.15, 1.21) * wear.ramp(0, 0.1)
     scratched = (scratches + wear * 0.8).ramp(0.82, 1.5) * wear.ramp(0, 0.2, 0, 0.7) * scratches.ramp(0, 0.1)
     bare = chipped.max(scratched)
     sheltered = crevice * 1.3 + openness.ramp(0.95, 0.3, 0, 0.55)
@@ -126,7 +126,7 @@ class _Surface:
             "Marks": self.marks,
             # A mark on paint is darker than the paint, whichever it is on the set.
             "Tone": tone * recipe.mottling + 1 if recipe.metallic else 1 - abs(tone) * recipe.mottling,
-            "Roughness": gloss * 0.024 + recipe.roughness,
+            "Roughness": gloss * 0.03 + recipe.roughness,
             "Metallic": recipe.metallic,
             "Bare metallic": recipe.bare_metallic,
             "Wear": self.wear * recipe.ageing,

@@ -56,13 +56,12 @@ def clamp(detail: Detail, radius: float, apart: float, length: float, stand: flo
     return join(block, join(plate, bolt(detail, 0.009).moved(z=0.004)).on_left(high)).named("cable clamp")
 
 
-def housing(detail: Detail, outline: Array, low: float, high: float, *cuts: Cut) -> Mesh:
+def housing(detail: Detail, outline: Array, finish: Finish, low: float, high: float, *cuts: Cut) -> Mesh:
     """A box that glands are screwed into, with its lid at `high`."""
-    lid = high - 0.012
-    seam = ((0, lid - 0.004), (-0.004, lid - 0.002)) * detail.shows(0.005)
-    return slab(detail, outline, BLACK, (0, low), *seam, (0, lid), GUNMETAL, (0, high, 0.004), *cuts).named(
-        "junction box"
-    )
+    lid = high - 0.018
+    seam = ((0, lid - 0.008), BLACK, (-0.005, lid - 0.004), (0, lid)) * detail.shows(0.01)
+    profile = (finish, (0, low, 0.008), *seam, GUNMETAL, (0, high, 0.008))
+    return slab(detail, outline, *profile, *cuts).named("junction box")
 
 
 def spacer(detail: Detail, radius: float, apart: float) -> Mesh:

@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 
 from ...design import Dimensions
-from ...kinematics.frames import Array, Vector, Z
+from ...kinematics.frames import Array, Vector, X, Z
 from ...kinematics.skeleton import Track, link_frames
-from ...mesh.data import NOTHING, Mesh, join
+from ...mesh.data import GUNMETAL, NOTHING, PAINT, Finish, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.outlines import corners_of, grown, outward, rounded
+from ...mesh.outlines import corners_of, grown, outward, rectangle, rounded
+from ...mesh.solids import boss, plate
 from ...mesh.vectors import cross, unit
 from .. import layout as at
 from ..fittings import screw, triangle
@@ -36,11 +37,11 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     thin_glands = gland(detail, way.THIN, way.THIN_GLAND).moved(way.THIN_APART / 2).paired(0)
     thick_clamp = clamp(detail, way.THICK, way.THICK_APART, way.CLAMP, TO_PLATE)
 
-    def box(low: float, high: float, *corners: complex, mark: Mesh = NOTHING) -> Mesh:
+    def box(low: float, high: float, *corners: complex, finish: Finish = GUNMETAL, mark: Mesh = NOTHING) -> Mesh:
         """Its lid faces +Y, with a screw in each square corner. Corners are x + iz, and glands stand on z = 0."""
         points = np.array(corners)
-        screws = screw(detail, 0.006).at(grown(points, -0.019)[np.abs(outward(points)) > 1.2])
-        lidded = housing(detail, rounded(detail, *corners_of(points, 0.012)), low, high, screws)
+        screws = screw(detail, 0.006).at(grown(points, -0.028)[np.abs(outward(points)) > 1.2])
+        lidded = housing(detail, rounded(detail, *corners_of(points, 0.024)), finish, low, high, screws)
         return join(lidded, mark.moved(z=high)).on_left(0)
 
     def at_end(route: Route, end: int, lid: Vector | Array, *meshes: Mesh) -> Mesh:
@@ -49,10 +50,11 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
 
     warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
     on_deck = box(at.DECK - way.LOOP_LOW - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
-    on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.04j, 0.066, -0.2)
-    on_cheek = box(-0.048, 0.048, 0.088 - 0.16j, 0.088, -0.088, -0.088 - 0.11j, -0.04 - 0.2j, 0.04 - 0.2j)
+    on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.06j, 0.066, -0.2, finish=PAINT)
+    on_cheek = box(-0.048, 0.048, 0.088 - 0.16j, 0.088, -0.088, -0.088 - 0.11j, -0.04 - 0.2j, 0.04 - 0.2j, finish=PAINT)
     junction = box(-TO_PLATE, 0.048, -0.11 - 0.075j, -0.03 - 0.19j, 0.09 - 0.19j, 0.09, -0.11, mark=warning)
-    on_forearm = box(-0.15, 0.034, -0.036 - 0.09j, 0.036 - 0.09j, 0.06 - 0.05j, 0.06, -0.06, -0.06 - 0.05j)
+    room = origins["wrist"][0] - thin.spans[-1].line[-1, 0] - 0.75 * dimensions.wrist_drum  # before the folded wrist
+    on_forearm = _cowl(detail, float(np.clip(room, 0.09, 0.155)))
     side = unit((thin.spans[-1].line[0] - origins["wrist"]) * (0, 1, 1))
     run = thick.ends[5] - thick.ends[4] - way.THICK_GLAND
     carried = {
@@ -71,6 +73,16 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
         "forearm": [at_end(thin, -1, side, thin_glands, on_forearm)],
     }
     return {link: join(*meshes).moved(*-origins[link]) for link, meshes in carried.items()}
+
+
+def _cowl(detail: Detail, long: float) -> Mesh:
+    """Glands stand on z = 0, and its back sweeps down into the link, which lies toward -Y."""
+    side = rounded(
+        detail, (0, -0.15), (long, -0.15), (long, -0.09, 0.05), (0.55 * long, 0.04, 0.3 * long), (0, 0.04, 0.02)
+    )
+    shell = plate(detail, side, PAINT, 0.066, 0.009, screw(detail, 0.007).at(0.036 - 0.04j))
+    face = boss(detail, rectangle(detail, 0.112, 0.06, 0.02), GUNMETAL, (0, -0.012), (0, 0.004, 0.002))
+    return join(shell.at((0, 0, 0), X, (0, 0, -1)), face).named("junction box")
 
 
 def _placed(route: Route, along: float, facing: Vector | Array, mesh: Mesh, sense: int = 1) -> Mesh:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...kinematics.frames import Array, X, Y
-from ...mesh.data import RUBBER, Mesh, join
+from ...mesh.data import BLACK, RUBBER, Mesh, join
 from ...mesh.detail import Detail
 from ...mesh.loft import sweep
-from ...mesh.outlines import spaced, symmetric
+from ...mesh.outlines import rectangle, spaced
 from ...mesh.vectors import ease
 from ..cables.hardware import cable_sides, clamp, gland, housing
 from ..fittings import screw
@@ -18,9 +18,8 @@ def cable_run(d: Detail, xs: Array, tops: Array) -> Mesh:
     """Along X, on supports at heights `tops`: from a box on the first to one on the last, clamped to the others."""
     high, reach = tops + 0.032, 0.05
     glands = gland(d, CABLE, 0.06).moved(CABLES_APART / 2).paired(0)
-    box = housing(
-        d, symmetric(d, (reach, -0.06, 0.012), (reach, 0.06, 0.012)), -0.012, 0.072, screw(d, 0.008).at([-0.03j, 0.03j])
-    )
+    screws = screw(d, 0.008).at([-0.03j, 0.03j])
+    box = housing(d, rectangle(d, 2 * reach, 0.12, 0.016), BLACK, -0.012, 0.072, screws)
     found = [
         *(box.moved(xs[end], 0, tops[end]) for end in (0, -1)),
         *(glands.at((xs[end] + way * reach, 0, high[end]), (way, 0, 0), Y) for end, way in ((0, 1), (-1, -1))),
