@@ -2,14 +2,16 @@
 
 The demo ship's two arms, stepped through its 120 frames with `frame_set`, with nothing drawn. To compare the solvers
 alone, each arm is cut down to its carriage and six links. The IK rigs hang those same objects from armatures with the
-same pivots, hinge locks and limits, the same geared carriage, and the same target on the door.
-Each solver runs at the quickest of
-several settings that holds the door within 1 mm and 0.1 degrees, or else at its most accurate one. The doors' own
-animation is timed alone and taken off. Slip is the worst over all frames, played in order.
+same pivots, hinge locks and limits, the same geared carriage, and the same target on the door. Each solver runs at the
+quickest of several settings that holds the door within 1 mm and 0.1 degrees, or else at its most accurate one. The
+doors' own animation is timed alone and taken off. "Solving alone" also takes off what every rig pays for moving the
+objects, timed with all links following the target and no joint solved. Slip is the worst over all frames, played in
+order; Check allows 0.05 mm.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
 import bpy
 import numpy as np
@@ -42,7 +44,7 @@ def _play() -> None:
 
 
 def _frame_time() -> float:
-    return seconds(_play, 9) / len(FRAMES)
+    return seconds(_play, 31) / len(FRAMES)
 
 
 def _slip(hands: list[tuple[Callable[[], object], bpy.types.Object]]) -> tuple[float, float]:
@@ -139,9 +141,17 @@ def run() -> Iterator[str]:
         for rig, arm in zip(rigs, arms, strict=True)
     ]
     results |= {"Standard IK": _tuned(rigs, "LEGACY", hands), "iTaSC": _tuned(rigs, "ITASC", hands)}
-    ours = results["Our drivers"][0] - doors
+    bpy.data.batch_remove(rigs)
+    for arm in arms:
+        for parent, key in pairwise(("reader", *CHAIN)):
+            arm.keyed()[key].parent, arm.keyed()[key].parent_type = arm.keyed()[parent], "OBJECT"
+    ours, unsolved = results["Our drivers"][0], _frame_time()
+
+    def figures(time: float, floor: float) -> tuple[str, str]:
+        return duration(time - floor), ratio((time - floor) / (ours - floor))
+
     rows = (
-        (name, duration(time - doors), ratio((time - doors) / ours), f"{slip * 1000:.3f} mm, {turn:.4f}°")
+        (name, *figures(time, doors), *figures(time, unsolved), f"{slip * 1000:.3f} mm, {turn:.4f}°")
         for name, (time, (slip, turn)) in results.items()
     )
-    yield table(("Two arms", "A frame", "Against ours", "Slip"), rows)
+    yield table(("Two arms", "A frame", "Against ours", "Solving alone", "Against ours", "Slip"), rows)
