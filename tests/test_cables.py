@@ -7,6 +7,7 @@ import pytest
 
 from door_robot_arm.arm.build import build
 from door_robot_arm.design import PROPORTION_RANGE, Design, Dimensions
+from door_robot_arm.fit.proxies import spheres
 from door_robot_arm.kinematics.skeleton import LIMITS, REST, Track
 from door_robot_arm.mesh.data import Finish
 from door_robot_arm.parts.arm import build_model
@@ -162,3 +163,13 @@ def test_the_rig_bends_the_cables_as_the_formulas_say():
         for part in cables(model):
             found = np.array([vertex.co for vertex in arm.keyed()[part.key].evaluated_get(graph).data.vertices])
             assert found == pytest.approx(posed(model, part, pose), abs=2e-5)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fit_sees_the_cables_where_they_are(seed):
+    random, model = np.random.default_rng(seed), build_model(Design(), Track())
+    pose = REST | {joint: random.uniform(*LIMITS[joint]) for joint in ("yaw", "shoulder", "elbow", "roll")}
+    shape = spheres(Dimensions(), "fine")
+    for part in cables(model)[1:]:
+        gaps = np.linalg.norm(posed(model, part, pose)[::7, None] - shape.posed(pose), axis=-1) - shape.radii
+        assert gaps.min(axis=1).max() < 0.12, part.key

@@ -7,13 +7,17 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
+from door_robot_arm.arm import fitting
 from door_robot_arm.arm.jobs import assign
 from door_robot_arm.arm.survey import shared_times, survey
+from door_robot_arm.check.report import Finding, Severity, Topic
+from door_robot_arm.check.run import check_steps
 from door_robot_arm.design import Dimensions
 from door_robot_arm.errors import BadInput, Refusal
 from door_robot_arm.fit.planner import plan_all
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
+from tests.fitting import fit
 from tests.scenery import animate, box, link, rig_with_bone, skin, sliding_bay
 
 
@@ -224,3 +228,22 @@ def test_a_door_with_no_even_patch_is_refused_as_such():
     door.data.transform(Matrix.Scale(0.05, 4, (1, 0, 0)))
     with pytest.raises(Refusal, match="no even patch"):
         plan(rail="Beam", size=0.7)
+
+
+def test_twins_stay_twins_when_check_turns_both_down(monkeypatch):
+    def fails_once(arms, **settings):
+        monkeypatch.undo()
+        report = yield from check_steps(arms, **settings)
+        for verdict, arm in zip(report.verdicts, arms, strict=True):
+            verdict.findings.append(Finding(Severity.ERROR, Topic.CLEARANCE, "Too close.", 1.0, distance=0.0))
+            first.append(arm.record["placement"])
+        return report
+
+    first = []
+    for number in range(2):
+        sliding_bay(link("Bay", location=(40 * number, 0, 0)), frames=6)
+    monkeypatch.setattr(fitting, "check_steps", fails_once)
+    one, other = (arm.record["placement"] for arm in fit().arms)
+    assert one != first[0]
+    assert np.array(one["grip"]) == pytest.approx(np.array(other["grip"]), abs=1e-3)
+    assert one["gearing"][0] == pytest.approx(other["gearing"][0], abs=1e-3)

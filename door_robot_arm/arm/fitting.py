@@ -141,7 +141,11 @@ def _fit(
         # Of two arms that meet, the later gives way.
         failed = [index for index, verdict in enumerate(report.verdicts[: len(works)]) if not verdict.passed]
         index = failed[-1] if failed else len(works) - 1
+        index = next((other for other in failed if choices[other] is choices[index].leader), index)
         yield from within(_try_again(works[index], choices[index], report.verdicts[index], report), 0.5, 0.5)
+        for work, choice in zip(works, choices, strict=True):
+            if choice.leader is choices[index] and choice.follow():  # twins stay twins
+                work.discard()
 
 
 def _build(work: _Work, surveyed: Survey, choice: Choice) -> None:
@@ -170,7 +174,7 @@ def _try_again(work: _Work, choice: Choice, verdict: Verdict, report: Report) ->
             f"No arm for {work.job.door.name!r} passes Check. At best:\n{reasons}\n"
             "To try: move what blocks it, or leave that out with --ignore; ask for less --clearance."
         )
-    choice.plan = plan
+    choice.plan, choice.leader = plan, None
     work.discard()
 
 

@@ -36,6 +36,16 @@ class Choice:
     search: Search
     plan: Plan
     passed_over: list[str] = field(default_factory=list)  # other bars that might have been its rail
+    leader: "Choice | None" = None  # the twin whose placement it has copied
+
+    def follow(self) -> bool:
+        """Copies its leader's new plan, if that works here too."""
+        leader = self.leader
+        if leader and (plan := twin_plan(self.search, leader.search.task.site, leader.plan)):
+            self.plan = plan
+            return True
+        self.leader = None
+        return False
 
 
 def plan_all(tasks: Sequence[Task]) -> Steps[list[Choice]]:
@@ -81,9 +91,12 @@ def _choose(
         searches = [Search(task, mounts, False, has_twin) for mounts in (surfaces(site), ground(site)) if mounts]
     fitting: list[tuple[Choice, float]] = []
     for search, doubt in zip(searches, [doubt for _, doubt in bars] or [0.0, 0.0], strict=False):
-        twins = (twin_plan(search, choice.search.task.site, choice.plan) for choice in earlier if task.grip is None)
-        if plan := next(filter(None, twins), None) or (yield from search.next_plan()):
-            fitting.append((Choice(search, plan), doubt))
+        copies = (Choice(search, each.plan, leader=each) for each in earlier if task.grip is None and not each.leader)
+        choice = next((copy for copy in copies if copy.follow()), None)
+        if not choice and (plan := (yield from search.next_plan())):
+            choice = Choice(search, plan)
+        if choice:
+            fitting.append((choice, doubt))
             if not bars:
                 break
     if not fitting:

@@ -27,14 +27,12 @@ class Body:
     """
 
     source: Obstacle
-    region: Region
     points: Array
     triangles: Array
     carrier: Carrier
     start: Array  # the carrier's matrix at the first time
     motions: Array | None = None  # (T, 4, 4), from the first time to each
     shapes: Sequence[Shape] | None = None  # at each time
-    kept: Array | None = None  # of a deformed piece: which of the object's triangles it has
 
     @property
     def obj(self) -> bpy.types.Object:
@@ -47,14 +45,6 @@ class Body:
     @property
     def hidden(self) -> bool:
         return self.source.hidden
-
-    def motion_now(self) -> Array:
-        """From the first time to the scene's current one."""
-        return np.eye(4) if self.motions is None else self.carrier.matrix() @ np.linalg.inv(self.start)
-
-    def shape_now(self) -> Shape:
-        points, triangles = _shapes([self.source.evaluated], self.region)[self.source.evaluated]
-        return points, triangles if self.kept is None else triangles[self.kept]
 
     def on_original(self) -> "Body":
         """Fit to keep once a hidden object's stand-in is gone."""
@@ -111,7 +101,7 @@ def read_bodies(
         shape = films[obj][0] if obj in films else shapes.get(obj) or own_shape(obj)
         if (count := count + len(shape[1])) > MOST_TRIANGLES:
             raise BadInput(f"Over {MOST_TRIANGLES:,} triangles lie near the door. Ignore or hide the densest objects.")
-        body = Body(sources[obj], region, *shape, Carrier(obj), Carrier(obj).matrix())
+        body = Body(sources[obj], *shape, Carrier(obj), Carrier(obj).matrix())
         if obj in films:
             bodies += _pieces(body, films[obj], {c: matrices[c] for c in (Carrier(obj), *_bones(obj))})
         elif len(body.triangles):
@@ -237,8 +227,8 @@ def _pieces(body: Body, film: Sequence[Shape], tracks: dict[Carrier, Array]) -> 
         if carried.any():
             used, triangles = np.unique(body.triangles[carried], return_inverse=True)
             points = body.points[used]
-            yield Body(body.source, body.region, points, triangles.reshape(-1, 3), carrier, track[0], _motions(track))
+            yield Body(body.source, points, triangles.reshape(-1, 3), carrier, track[0], _motions(track))
             left &= ~carried
     if left.any():
         triangles = body.triangles[left]
-        yield replace(body, triangles=triangles, shapes=[(points, triangles) for points, _ in film], kept=left)
+        yield replace(body, triangles=triangles, shapes=[(points, triangles) for points, _ in film])
