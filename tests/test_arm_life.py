@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
+from door_robot_arm import api
 from door_robot_arm.arm.build import build
 from door_robot_arm.arm.fitting import fit_steps, refit_steps, request_of
 from door_robot_arm.arm.rebuild import rebuild_steps
@@ -11,7 +12,7 @@ from door_robot_arm.arm.showroom import showroom
 from door_robot_arm.arm.standalone import standalone_steps
 from door_robot_arm.check.run import check_steps
 from door_robot_arm.design import Design, Look
-from door_robot_arm.errors import Refusal
+from door_robot_arm.errors import BadInput, Refusal
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
 from door_robot_arm.scene import tags
@@ -201,3 +202,28 @@ def test_an_old_arm_on_the_door_and_twenty_other_movers():
     through = fit(ignore=("Old arms",))
     assert through.report.verdicts[0].ignored == ["Old arms"]
     assert {other for _, other in crossings(through.arms[0])} == {"Old strut"}
+
+
+@pytest.mark.parametrize("localize", [True, False])
+def test_an_arm_appended_to_a_ship_whose_door_is_linked(tmp_path, empty_file, localize):
+    def ship():
+        empty_file()
+        bpy.context.scene.frame_end = 6
+        with bpy.data.libraries.load(str(tmp_path / "kit.blend"), link=True) as (kit, wanted):
+            wanted.objects = kit.objects
+        for obj in wanted.objects:
+            bpy.context.scene.collection.objects.link(obj)
+
+    sliding_bay(frames=6)
+    api.save(tmp_path / "kit.blend")
+    ship()
+    name = fit().arms[0].collection.name
+    api.save_standalone(tmp_path / "arm.blend")
+    ship()
+    bpy.ops.wm.append(directory=str(tmp_path / "arm.blend" / "Collection"), filename=name, use_recursive=localize)
+    if localize:
+        with pytest.raises(BadInput, match="Localize All off"):
+            fit()
+    else:
+        (arm,) = fit().arms
+        assert arm.door.library and api.find() == [arm]

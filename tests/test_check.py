@@ -336,3 +336,12 @@ def test_the_page_and_the_json_keep_names_as_text(arm, tmp_path):
     page.feed((tmp_path / "check.html").read_text("utf-8"))
     assert report.errors[0].message in texts and not {"script", "src", "href"} & set().union(*elements)
     assert sum(tag == "polyline" for tag, *_ in elements) >= 8
+
+
+def test_a_hidden_boolean_cutter_is_no_obstacle_unless_included(arm):
+    cutter = block("Cutter", place(arm, "elbow", FRAMES))
+    cutter.hide_render, bpy.data.objects["Wall"].modifiers.new("Cut", "BOOLEAN").object = True, cutter
+    go(1)
+    assert not check(arm).findings
+    ask(arm, include=["Cutter"])
+    assert culprits(check(arm)) == {"Cutter"}

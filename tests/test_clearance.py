@@ -166,3 +166,8 @@ def test_cropping_keeps_a_triangle_that_spans_the_box():
     points = np.array([(-9, -9, 0), (9, -9, 0), (0, 9, 0), (5, 0, 0), (6, 0, 0), (5, 1, 0)], float)
     kept, triangles = cropped(points, np.array([(3, 4, 5), (0, 1, 2)]), np.array([(-1,) * 3, (1,) * 3]))
     assert (kept[triangles] == points[None, :3]).all()
+
+
+def test_gaps_in_single_precision_raise_no_warning():
+    one = np.array([[0, 1, 0], [0, 0, 1], [0, 0, 0]], np.float32)[..., None]
+    assert gap(one, one + np.float32(3))[:, 0] == pytest.approx([2.5, 2.5, 3])

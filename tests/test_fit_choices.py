@@ -5,7 +5,7 @@ from math import tau
 import bpy
 import numpy as np
 import pytest
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from door_robot_arm.arm import fitting
 from door_robot_arm.arm.jobs import assign
@@ -17,6 +17,7 @@ from door_robot_arm.errors import BadInput, Refusal
 from door_robot_arm.fit.planner import plan_all
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
+from door_robot_arm.scene.bodies import own_shape
 from tests.fitting import fit
 from tests.scenery import animate, box, link, rig_with_bone, skin, sliding_bay
 
@@ -247,3 +248,71 @@ def test_twins_stay_twins_when_check_turns_both_down(monkeypatch):
     assert one != first[0]
     assert np.array(one["grip"]) == pytest.approx(np.array(other["grip"]), abs=1e-3)
     assert one["gearing"][0] == pytest.approx(other["gearing"][0], abs=1e-3)
+
+
+def doorway(swings):
+    """A door 1 m wide in a wall, with a floor of tiles and no rail."""
+    bpy.context.scene.frame_end = 10
+    for low, high in (((-4, 0, 0), (-0.5, 0.2, 3)), ((0.5, 0, 0), (4, 0.2, 3)), ((-0.5, 0, 2.1), (0.5, 0.2, 3))):
+        box("Wall", low, high)
+    for x, y in np.ndindex(12, 12):
+        box("Tile", (x / 2 - 3, y / 2 - 3, -0.05), (x / 2 - 2.5, y / 2 - 2.5, 0))
+    door = box("Door", (0, -0.06, 0.01), (1, -0.02, 2.1))
+    door.location.x = -0.5
+    path, opened = ("rotation_euler", (0, 0, -1.6)) if swings else ("location", (0.55, 0, 0))
+    animate(door, path, {1: getattr(door, path)[:], 10: opened})
+    return door
+
+
+@pytest.mark.parametrize("swings", [False, True])
+def test_the_open_doorway_stays_free_and_the_rail_hangs_from_what_it_stands_on(swings):
+    doorway(swings)
+    (arm,) = fit().arms
+    bpy.context.scene.frame_set(10)
+    for part in arm.parts("A"):
+        x, _, z = own_shape(part)[0].T
+        assert not ((np.abs(x) < 0.35) & (z < 2)).any(), part.name
+    below, root = own_shape(arm.root.parent)[0], arm.root.matrix_world.translation
+    assert (root - Vector(np.clip(root, below.min(0), below.max(0)))).length < 0.7 * arm.record["size"]
+
+
+def test_loose_pieces_that_share_a_doors_keys_are_one_door():
+    door = doorway(swings=False)
+    pane = box("Pane", (0.2, -0.07, 1.2), (0.8, -0.06, 1.9))
+    animate(pane, "location", {1: (-0.5, 0, 0), 10: (0.55, 0, 0)})
+    notes = []
+    assert [job.door.obj for job in finish(assign([Request()], None, notes))] == [door]
+    assert not notes
+
+
+def skewed(door):
+    door.parent = link("Kit")
+    door.parent.scale.x = 1.3
+
+
+def shape_keyed(door):
+    door.animation_data_clear()
+    door.shape_key_add()
+    key = door.shape_key_add()
+    for point in key.data:
+        point.co.x += 1
+    animate(key, "value", {1: 0, 10: 1})
+
+
+def instanced(door):
+    kit, instance = bpy.data.collections.new("Kit"), link("Placed")
+    kit.objects.link(door)
+    bpy.context.scene.collection.objects.unlink(door)
+    instance.instance_type, instance.instance_collection = "COLLECTION", kit
+    return instance
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [(skewed, "uneven scale of 'Kit'"), (shape_keyed, "shape keys"), (instanced, "instance")],
+)
+def test_a_door_that_moves_but_not_as_one_object_is_refused_with_the_cause(spoil, cause):
+    door = doorway(swings=True)
+    for name in ("", (spoil(door) or door).name):
+        with pytest.raises(BadInput, match=cause):
+            choices(door=name)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 import bpy
 
+from ..errors import BadInput
 from ..scene import tags
 from ..scene.mechanism import Mechanism, mechanisms
 from ..scene.removal import remove_blocks
@@ -30,6 +31,18 @@ def original(obj: bpy.types.Object) -> bpy.types.Object | None:
     name = obj.get(tags.CONTEXT) or (_unnumbered(obj.name) if obj in _unstamped_copies() else "")
     namesake = bpy.context.scene.objects.get(name)
     return namesake if namesake and namesake != obj and tags.CONTEXT not in namesake else None
+
+
+def require_no_linked_namesakes() -> None:
+    """Appending copies a linked door under the very same name, and then no name tells the two apart."""
+    linked = {obj.name: obj for obj in bpy.context.scene.objects if obj.library}
+    for arm in mechanisms(bpy.context.scene.objects, "arm"):
+        door = arm.door
+        if door and (home := linked.get(door.name, door)) != door and home.matrix_world == door.matrix_world:
+            raise BadInput(
+                f"{door.name!r} is linked from {home.library.name}, and {arm.name!r} has brought a local copy of "
+                "it. Undo, and append the arm again with Localize All off."
+            )
 
 
 def _unnumbered(name: str) -> str:

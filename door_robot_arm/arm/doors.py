@@ -22,15 +22,23 @@ THICKEST, NARROWEST = 0.45, 0.12  # a door's thickness against its width, and it
 LEAST_FILL = 0.3  # of its outline
 WIDEST_TURN = np.radians(200)  # what turns further is a fan or a wheel
 LONGEST_STROKE = 5  # spans; what goes further is a vehicle
+TOUCHING = 0.01  # spans
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Moving:
     """Surfaces that move as one."""
 
     carrier: Carrier
     span: float
     is_door_like: bool
+    box: Array  # low and high, at the first time
+    motions: Array | None
+
+    def rides_on(self, other: "Moving") -> bool:
+        """Whether it touches the other and moves with it, as a pane does that shares its door's keys."""
+        gap = np.maximum(self.box[0] - other.box[1], other.box[0] - self.box[1]).max()
+        return bool(gap < TOUCHING * other.span) and move_alike(self.motions, other.motions, self.box)
 
 
 def object_named(name: str, what: str) -> bpy.types.Object:
@@ -54,6 +62,19 @@ def carrier_named(name: str) -> Carrier:
 
 def is_skinned(obj: bpy.types.Object) -> bool:
     return any(modifier.type == "ARMATURE" for modifier in obj.modifiers)
+
+
+def why_not_rigid(obj: bpy.types.Object) -> str:
+    """Of an object whose shape changes over time."""
+    if obj.instance_collection:
+        remedy = "Put the collection itself in the scene, or make a library override of it."
+        return f"{obj.name!r} is a collection instance, and an arm can't follow what moves inside one. {remedy}"
+    if (keys := getattr(obj.data, "shape_keys", None)) and keys.animation_data:
+        return f"{obj.name!r} moves by shape keys. Key its location or rotation instead."
+    for above, _ in list(Carrier(obj).lineage())[1:]:
+        if np.ptp(scale := np.abs(above.scale)) > 1e-4 * scale.max():
+            return f"{obj.name!r} is skewed as it turns, by the uneven scale of {above.name!r}. Apply that scale."
+    return f"{obj.name!r} bends or changes size as it moves. An arm needs a rigid door."
 
 
 def family(carrier: Carrier) -> set[bpy.types.Object]:
@@ -108,7 +129,10 @@ def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
         if above != top and above in moving and moving[above].is_door_like
     }
     found_doors = (each for top, each in moving.items() if top not in on_doors and each.span > 0)
-    return sorted(found_doors, key=lambda each: (-round(each.span, 3), each.carrier.name))
+    leaves: list[Moving] = []
+    for each in sorted(found_doors, key=lambda each: (-round(each.span, 3), each.carrier.name)):
+        leaves += [each] * (not any(each.rides_on(larger) for larger in leaves))
+    return leaves
 
 
 def _describe(top: Carrier, group: Sequence[Body], against: Array | None) -> Moving:
@@ -125,4 +149,6 @@ def _describe(top: Carrier, group: Sequence[Body], against: Array | None) -> Mov
     is_plate = thin <= THICKEST * middle and middle >= NARROWEST * longest and fill >= LEAST_FILL
     # The door is the lowest carrier that holds all of it: the leaf, not its hinge.
     shared = (carrier for carrier in group[0].carrier.lineage() if all(body.belongs_to(carrier) for body in group))
-    return Moving(next(shared, top), span, bool(is_plate and turn < WIDEST_TURN and stroke < LONGEST_STROKE * span))
+    is_door_like = bool(is_plate and turn < WIDEST_TURN and stroke < LONGEST_STROKE * span)
+    box = np.array([points.min(axis=0), points.max(axis=0)])
+    return Moving(next(shared, top), span, is_door_like, box, group[0].motions)

@@ -137,6 +137,8 @@ def _fit(
         report = yield from within(check_steps(arms, absent=absent), 0.6, 1)
         if report.passed:
             notes += [_note(*each) for each in zip(works, choices, report.verdicts, strict=False)]
+            if any(choice.plan.rail and not work.job.request.rail for work, choice in zip(works, choices, strict=True)):
+                notes.append("The rail was detected. You can name another with --rail, or use --build-rail.")
             return report
         # Of two arms that meet, the later gives way.
         failed = [index for index, verdict in enumerate(report.verdicts[: len(works)]) if not verdict.passed]
@@ -172,7 +174,7 @@ def _try_again(work: _Work, choice: Choice, verdict: Verdict, report: Report) ->
         reasons = "\n".join(dict.fromkeys(error.message for error in errors))
         raise Refusal(
             f"No arm for {work.job.door.name!r} passes Check. At best:\n{reasons}\n"
-            "To try: move what blocks it, or leave that out with --ignore; ask for less --clearance."
+            "To try: move what blocks it, or leave that out with --ignore; ask for less --clearance or --size."
         )
     choice.plan, choice.leader = plan, None
     work.discard()

@@ -14,11 +14,12 @@ from ..fit.request import Request
 from ..kinematics.frames import transform
 from ..progress import Steps, nth, within
 from ..scene import tags
+from ..scene.bodies import read_bodies
 from ..scene.mechanism import Mechanism, mechanisms
-from ..scene.timeline import Carrier, go, time_dependent
-from ..scene.visibility import is_solid, named, require_names
-from .context import original, spare_copies
-from .doors import Moving, carrier_named, family, find_moving, is_skinned
+from ..scene.timeline import Carrier, go, motion_times, time_dependent
+from ..scene.visibility import is_solid, named, obstacles, require_names
+from .context import original, require_no_linked_namesakes, spare_copies
+from .doors import EVERYWHERE, Moving, carrier_named, family, find_moving, is_skinned, why_not_rigid
 from .survey import shared_times, survey
 
 MOST_DOORS_GUESSED = 4  # without rails to go by
@@ -35,14 +36,17 @@ class Job:
 
     @cached_property
     def is_appended(self) -> bool:
-        """Whether the old arm followed a copy of a door, which came with it from another file."""
-        copy = self.old.door if self.old else None
+        """Whether the old arm followed a copy of a door, or stood on a copy, which came with it from another file."""
+        copy, base = (self.old.door, self.old.root.parent) if self.old else (None, None)
+        if base and tags.CONTEXT in base and original(base):
+            return True
         return bool(copy and copy != self.door.obj and (tags.CONTEXT in copy or original(copy)))
 
 
 def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str]) -> Steps[list[Job]]:
     now = bpy.context.scene.frame_current_final
     jobs: list[Job] = []
+    require_no_linked_namesakes()
     for request in requests:
         require_names((*request.ignore, *request.include))
         rail = bpy.context.scene.objects.get(request.rail)
@@ -112,6 +116,8 @@ def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Ste
     found = [each for each in moving if each.is_door_like] or moving
     found = [each for each in found if tags.CONTEXT not in each.carrier.obj] or found
     if not found:
+        if others := (yield from _reshaped(among - {door.obj for door in taken})):
+            raise BadInput(f"Nothing in the scene moves as one rigid piece. {why_not_rigid(others[0])}")
         raise BadInput("Nothing visible in the scene moves. Animate a door, then fit.")
     chosen = found
     if len(found) > 1:
@@ -124,6 +130,14 @@ def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Ste
             f"Left without an arm, as smaller or with no rail: {_listed(left)}. Name one with --door to fit it."
         )
     return [each.carrier for each in chosen]
+
+
+def _reshaped(among: set[bpy.types.Object]) -> Steps[list[bpy.types.Object]]:
+    animated = time_dependent().keys() & among
+    times = motion_times(animated)
+    with obstacles(set(bpy.context.scene.objects) - animated) as found:
+        bodies = yield from read_bodies(found, np.linspace(times[0], times[-1], 9), EVERYWHERE)
+    return [body.obj for body in bodies if body.shapes is not None]
 
 
 def _with_rails(found: Sequence[Moving], request: Request, absent: set[bpy.types.Object]) -> Steps[list[Moving]]:

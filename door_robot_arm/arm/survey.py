@@ -19,7 +19,7 @@ from ..scene.bodies import Body, corners, joined, read_bodies
 from ..scene.timeline import Carrier, motion_times, sample
 from ..scene.units import metres_per_unit
 from ..scene.visibility import named, obstacles, require_names
-from .doors import EVERYWHERE, family, motions_of, move_alike, object_named
+from .doors import EVERYWHERE, family, motions_of, move_alike, object_named, why_not_rigid
 
 FEWEST_STEPS = 24  # of a door's stroke; a quicker door is sampled between its frames
 ARM_REACH = 4.5  # for the size
@@ -111,8 +111,8 @@ def _leaf(door: Carrier, bodies: Sequence[Body], motions: Array) -> list[Body]:
     leaf = [body for body in own if body.shapes is None and move_alike(body.motions, motions, body.points)]
     if sum(area(body.points[body.triangles]) for body in leaf) > 0:
         return leaf
-    if any(body.shapes is not None or body.motions is not None for body in own):
-        raise BadInput(f"{door.name!r} bends or changes size as it moves. An arm needs a rigid door.")
+    if changing := [body.obj for body in own if body.shapes is not None or body.motions is not None]:
+        raise BadInput(why_not_rigid(changing[0]))
     raise BadInput(f"{door.name!r} has no visible faces to grip. Unhide it, or name the door's mesh.")
 
 

@@ -11,7 +11,7 @@ from ..progress import Steps, within
 from ..scene.bodies import Body, moving_carriers, read_bodies
 from ..scene.mechanism import Mechanism
 from ..scene.timeline import frame_kept, go, in_scene, key_times, motion_times, time_dependent
-from ..scene.visibility import obstacles, shown_objects, stand_ins
+from ..scene.visibility import hidden_helpers, obstacles, shown_objects, stand_ins
 from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
 from .motion import check_grip, check_joints, check_overhang
@@ -72,6 +72,7 @@ def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.typ
     ignored_by_all = set.intersection(*(subject.ignored - subject.included for subject in subjects))
     skip = absent | ignored_by_all | {obj for subject in subjects for obj in subject.objects}
     go(frames[0])
+    skip |= hidden_helpers().difference(*(subject.included for subject in subjects))
     with obstacles(skip, hidden_too=True) as found:
         frames = frames if _anything_moves(subjects) else frames[:1]
         moving = moving_carriers(found)

@@ -10,6 +10,7 @@ from ..kinematics.frames import Array
 
 NEXT = [1, 2, 0]
 TINY = 1e-30
+FAR = 1e15  # its square still fits in single precision
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -81,7 +82,7 @@ def _against_face(face: Array, other: Array, depth: float = 0.0) -> tuple[Array,
     rim = dot(inward, face) + (depth * norm(inward) if depth else 0)
     inside = dot(inward[:, :, None], other[:, None]) - rim[:, None]  # (edge, corner, N)
     height = dot(other - face[:, :1], normal)
-    offsets = np.where((inside > 0).all(axis=0), normal * height, 1e30)
+    offsets = np.where((inside > 0).all(axis=0), normal * height, FAR)
     here, there = np.abs(height), np.abs(height[NEXT])
     through = (height * height[NEXT] < 0) & (np.minimum(here, there) > depth)
     return offsets, (through & (inside * there + inside[:, NEXT] * here >= 0).all(axis=0)).any(axis=0)

@@ -66,7 +66,8 @@ class Candidates:
         spots = [face.spot_under(point) for face in self.task.door.faces]
         face = min(range(len(spots)), key=lambda index: spots[index][1])
         if spots[face][1] > site.span / 2:
-            raise BadInput(f"The grip point is {spelled(spots[face][1])} from {site.door.name!r}. Put it on the door.")
+            distance = spelled(spots[face][1] * site.metres_per_unit)
+            raise BadInput(f"The grip point is {distance} from {site.door.name!r}. Put it on the door.")
         return face, spots[face][0]
 
     def draw(self, random: np.random.Generator, count: int) -> Array:

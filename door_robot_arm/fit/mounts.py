@@ -104,6 +104,14 @@ class Surface:
     frame: Array
     cost: float
 
+    def support(self, root: Array) -> str | None:
+        """The solid right under a rail. A floor of tiles is many, and a wall's foot may lie in its plane."""
+        if self.name is None or not self.site.still_field:
+            return None
+        normal = self.frame[:3, 2]
+        foot = root[:3, 3] - normal * ((root[:3, 3] - self.frame[:3, 3]) @ normal)
+        return self.site.obstacles[self.site.still[1][self.site.still_field.nearest(foot[None])[1][0]]].name
+
     def has_room(self, root: Array, track: Track, size: float) -> bool:
         """Whether nothing that stands still, however low or thin, is where the rail would be."""
         reach = track.length / 2 + 0.05 * size, FOOT_HALF_WIDTH * size

@@ -103,7 +103,8 @@ def _choose(
         raise Refusal(explain(searches[:1] if bars else searches))
     best, doubt = min(fitting, key=lambda entry: entry[0].plan.cost + 2 * entry[1])
     if len(tied := [repr(choice.plan.rail) for choice, other in fitting if abs(other - doubt) < TIE]) > 1:
-        raise BadInput(f"{site.door.name!r} could equally use the rail {' or '.join(tied)}. Name one with --rail.")
+        advice = "Name one with --rail, or have one built with --build-rail."
+        raise BadInput(f"{site.door.name!r} could equally use the rail {' or '.join(tied)}. {advice}")
     best.passed_over = [bar.name for bar, _ in bars if bar.name != best.plan.rail]
     return best
 

@@ -8,6 +8,7 @@ import numpy as np
 from ..kinematics.frames import Array, Pose, transform
 from ..kinematics.skeleton import OWN_RAIL, OWN_RAIL_HEIGHT
 from ..mesh.vectors import lengths
+from .geometry import inverse
 from .mounts import FOOT_HALF_WIDTH, Mount, RailFace, hairline
 from .placement import Placements
 from .proxies import Spheres
@@ -18,6 +19,7 @@ CELL = 0.12  # of the size
 GUIDE_HEIGHT, GUIDE_SIDE = 0.2, 0.08  # the rack, strips and stops, past the rail's face and flanks
 RAIL_SPHERES = 21
 RAIL_RADIUS = 0.2
+DOORWAY_EDGE = 0.5  # of the size: what reaches no further into a doorway counts in part
 
 
 class Cloud(NamedTuple):
@@ -122,6 +124,17 @@ def overhang(site: Site, placements: Placements, mounts: Sequence[Mount]) -> Arr
     distances = site.still_field.distances(points.reshape(-1, 3), np.repeat(CELL / 2 * size, points.shape[1]))
     beyond = (distances.reshape(len(size), -1).max(axis=1) - hairline(size)) / size - 0.01
     return np.maximum(beyond, 0) * standing[placements.mount]
+
+
+def in_doorway(site: Site, arm: Cloud, times: Array) -> Array:
+    """(N,): the share of the arm, plus that of a rail of ours, that is in the way through the open door."""
+    closed, opened = site.ends
+    frame, half = site.box
+    seen = transform(inverse(site.motions[closed] @ frame), arm.centres[:, np.searchsorted(times, opened)])
+    depth = (half[1:] - np.abs(seen[..., 1:])).min(axis=-1) + arm.radii[:, 0]
+    inside = np.clip(depth / (DOORWAY_EDGE * arm.size[:, None]), 0, 1)
+    groups = (~np.isin(arm.links, ("rail", "foot")), arm.links == "rail")
+    return sum(inside[:, group].mean(axis=1) for group in groups if group.any()) + np.zeros(len(inside))
 
 
 def trespass(site: Site, placements: Placements, arm: Cloud) -> Array:

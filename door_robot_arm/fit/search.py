@@ -91,7 +91,9 @@ class Search:
                 spare -= self._extra
                 flaws[some] += np.maximum(-spare, 0) + np.minimum(room.overhang(site, batch, self.mounts), 0.5)[:, None]
                 cost[some] += 2 * np.clip(1 - spare.min(axis=1) / room.ROOMY, 0, 1) ** 2
-                cost[some] += 3 * np.minimum(room.trespass(site, batch, arm), 2)
+                cost[some] += 3 * np.minimum(room.trespass(site, batch, arm), 2) + 5 * room.in_doorway(
+                    site, arm, trial.times
+                )
         flaw = flaws.max(axis=1) + flaws.mean(axis=1)
         return Scores(np.minimum(cost, FLAWED - 1) + FLAWED * (flaw + (flaw > 0)), flaws, can_follow)
 
@@ -192,7 +194,7 @@ class Search:
             scores = self.score(option, trial)
             if scores.total[0] < FLAWED:
                 if isinstance(mount, Surface):
-                    return Plan(option, own, seated[1], None, mount.name, float(scores.total[0]))
+                    return Plan(option, own, seated[1], None, mount.support(option.root[0]), float(scores.total[0]))
                 track = mount.track(float(option.length[0]), size, margin)
                 return Plan(option, track, seated[1], mount.name, None, float(scores.total[0]))
         worst = np.argsort(-scores.flaws[0], kind="stable")[:2]

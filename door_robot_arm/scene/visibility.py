@@ -64,6 +64,16 @@ def stand_ins(objects: Iterable[bpy.types.Object]) -> Iterator[dict[bpy.types.Ob
             bpy.data.batch_remove(copies.values())
 
 
+def hidden_helpers() -> set[bpy.types.Object]:
+    """Boolean cutters and bone shapes, which are hidden because they are not really there."""
+    found = set()
+    for obj in bpy.context.scene.objects:
+        for cut in (modifier for modifier in obj.modifiers if modifier.type == "BOOLEAN"):
+            found.update([cut.object] if cut.operand_type == "OBJECT" else getattr(cut.collection, "all_objects", ()))
+        found.update(bone.custom_shape for bone in (obj.pose.bones if obj.pose else ()))
+    return found - shown_objects()
+
+
 @contextmanager
 def obstacles(
     skip: Collection[bpy.types.Object] = (), include: Collection[bpy.types.Object] = (), hidden_too: bool = False
