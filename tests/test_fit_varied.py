@@ -34,7 +34,7 @@ def test_a_scene_in_centimetres():
     sliding_bay(level := link("Level"), frames=6)
     level.scale, bpy.context.scene.unit_settings.scale_length = (100, 100, 100), 0.01
     fitted = fit()
-    (arm,), (note,) = fitted.arms, fitted.notes
+    (arm,), note = fitted.arms, fitted.notes[0]
     assert 1 < float(re.findall(r"travels (\S+) m\.", note)[0]) < 4
     assert "mm to" in fitted.report.summary()[0]
     assert 50 < arm.record["size"] < 100

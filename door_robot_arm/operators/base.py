@@ -109,7 +109,7 @@ class _Base(bpy.types.Operator):
             session.forget_mechanisms()
             _redraw(context)
         if message and message.text:
-            state.messages[self.step] = message
+            state.messages[self.step] = message = message._replace(text=_in_panel_words(message.text))
             self.report({"WARNING" if message.failed else "INFO"}, message.text)
         return {"FINISHED"}
 

@@ -55,6 +55,7 @@ def clicks():
     box("Deck", (-8, -1.3, 0.5), (8, -1.25, 9)).hide_set(True)
     bpy.ops.door_robot_arm.check()
     bpy.ops.door_robot_arm.list_add(which="ignore", name="Floor")
+    settings = bpy.context.scene.door_robot_arm  # undo has freed the earlier one
     settings.booms, settings.grip, settings.door, settings.textures = 1, "OBJECT", rig_with_bone(), "//"
     bpy.ops.door_robot_arm.build_hoist()
     sections = ("Pins", "Obstacles", "Design", "Look", "Quality", "More", "New hoist")
