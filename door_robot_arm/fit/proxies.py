@@ -32,7 +32,7 @@ class Loop(NamedTuple):
     centres: Array  # (CABLE_POSES, S, 3): from the link's origin, over the joint's range
 
     def posed(self, pose: Pose) -> Array:
-        place = np.interp(pose[self.joint], LIMITS[self.joint], (0, CABLE_POSES - 1 - 1e-9))
+        place = np.asarray(np.interp(pose[self.joint], LIMITS[self.joint], (0, CABLE_POSES - 1 - 1e-9)))
         before, share = place.astype(int), (place % 1)[..., None, None]
         return self.centres[before] * (1 - share) + self.centres[before + 1] * share
 

@@ -66,7 +66,7 @@ def stand_ins(objects: Iterable[bpy.types.Object]) -> Iterator[dict[bpy.types.Ob
 
 def hidden_helpers() -> set[bpy.types.Object]:
     """Boolean cutters and bone shapes, which are hidden because they are not really there."""
-    found = set()
+    found: set[bpy.types.Object] = set()
     for obj in bpy.context.scene.objects:
         for cut in (modifier for modifier in obj.modifiers if modifier.type == "BOOLEAN"):
             found.update([cut.object] if cut.operand_type == "OBJECT" else getattr(cut.collection, "all_objects", ()))
