@@ -58,13 +58,13 @@ def _weathering() -> bpy.types.NodeTree:
     openness, edge, crevice = given["Masks"].split()
     chips, clouds, scratches = given["Marks"].split()
 
-    exposure = edge * (chips * 1.1 + clouds * 0.9) + wear * 0.62
+    exposure = edge * openness.ramp(0.4, 0.9, 0.6, 1) * (chips * 1.1 + clouds * 0.9) + wear * 0.62
     chipped = exposure.ramp(1.15, 1.21) * wear.ramp(0, 0.1)
     scratched = (scratches + wear * 0.8).ramp(0.82, 1.5) * wear.ramp(0, 0.2, 0, 0.7) * scratches.ramp(0, 0.1)
     bare = chipped.max(scratched)
-    sheltered = crevice * 1.3 + openness.ramp(0.95, 0.3, 0, 0.55)
-    film = clouds.ramp(0.45, 0.95, 0, 0.4) * wear
-    dirty = ((sheltered * (clouds + chips * 0.5).ramp(0.4, 1.1, 0.35, 1.3) + film) * wear).min(0.85)
+    sheltered = crevice * crevice * 1.5 + openness.ramp(0.9, 0.3, 0, 0.25)
+    film = clouds.ramp(0.45, 0.95, 0, 0.3) * wear
+    dirty = ((sheltered * (clouds + chips * 0.5).ramp(0.4, 1.1, 0.55, 1.15) + film) * wear).min(0.85)
 
     colour = graph.mix_colours(bare, given["Colour"] * given["Tone"], given["Bare colour"])
     results = {

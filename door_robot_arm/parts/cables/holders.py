@@ -7,7 +7,7 @@ import numpy as np
 from ...design import Dimensions
 from ...kinematics.frames import Array, Vector, X, Z
 from ...kinematics.skeleton import Track, link_frames
-from ...mesh.data import GUNMETAL, NOTHING, PAINT, Finish, Mesh, join
+from ...mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, Finish, Mesh, join
 from ...mesh.detail import Detail
 from ...mesh.outlines import corners_of, grown, outward, rectangle, rounded
 from ...mesh.solids import boss, plate
@@ -50,7 +50,7 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
 
     warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
     on_deck = box(at.DECK - way.LOOP_LOW - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
-    on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.06j, 0.066, -0.2, finish=PAINT)
+    on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.06j, 0.066, -0.2)
     on_cheek = box(-0.048, 0.048, 0.088 - 0.16j, 0.088, -0.088, -0.088 - 0.11j, -0.04 - 0.2j, 0.04 - 0.2j, finish=PAINT)
     junction = box(-TO_PLATE, 0.048, -0.11 - 0.075j, -0.03 - 0.19j, 0.09 - 0.19j, 0.09, -0.11, mark=warning)
     room = origins["wrist"][0] - thin.spans[-1].line[-1, 0] - 0.75 * dimensions.wrist_drum  # before the folded wrist
@@ -80,8 +80,8 @@ def _cowl(detail: Detail, long: float) -> Mesh:
     side = rounded(
         detail, (0, -0.15), (long, -0.15), (long, -0.09, 0.05), (0.55 * long, 0.04, 0.3 * long), (0, 0.04, 0.02)
     )
-    shell = plate(detail, side, PAINT, 0.066, 0.009, screw(detail, 0.007).at(0.036 - 0.04j))
-    face = boss(detail, rectangle(detail, 0.112, 0.06, 0.02), GUNMETAL, (0, -0.012), (0, 0.004, 0.002))
+    shell = plate(detail, side, GUNMETAL, 0.066, 0.009, screw(detail, 0.007).at([0.034 + 0.004j, 0.034 - 0.045j]))
+    face = boss(detail, rectangle(detail, 0.112, 0.06, 0.02), BLACK, (0, -0.012), (0, 0.004, 0.002))
     return join(shell.at((0, 0, 0), X, (0, 0, -1)), face).named("junction box")
 
 
