@@ -30,7 +30,7 @@ def clicks():
     assert (inventory(), api.find()[0].door, state.progress) == (before, None, None)
 
     yield from hand.click(".fit(")
-    assert [arm.door.name for arm in api.find()] == ["Panel"], state.messages
+    assert [arm.door and arm.door.name for arm in api.find()] == ["Panel"], state.messages
     assert state.report.passed
 
     yield from hand.click(".switch(")

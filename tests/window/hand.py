@@ -8,6 +8,7 @@ import traceback
 import bpy
 
 ROW = 18  # pixels; less than a button's height
+SLIDE_SECONDS = 0.6  # twice as long as a panel takes
 
 
 def window():
@@ -75,6 +76,14 @@ class Hand:
     def wait(self, ticks=3):
         yield from range(ticks)
 
+    def settle(self):
+        """Panels slide to new places by the clock, from the first redraw after a change."""
+        yield from self.wait()
+        end = time.monotonic() + SLIDE_SECONDS
+        while time.monotonic() < end:
+            yield
+        yield from self.wait()
+
     def move(self, x, y):
         self.x, self.y = int(x), int(y)
         for nudge in (1, 0):  # the first only leaves the last button
@@ -111,13 +120,15 @@ class Hand:
         """Moves down the sidebar until it is over a button whose call or property path has this text."""
         region, seen = sidebar(), {}
         yield from self.move(region.x - ROW, region.y)
-        yield from self.wait()
+        yield from self.settle()
         for share in (0.6, 0.25, 0.8):
             for y in range(region.y + region.height - ROW, region.y, -ROW):
                 yield from self.move(region.x + region.width * share, y)
                 seen[found := self.under()] = None
                 if wanted in found:
-                    return
+                    yield from self.settle()
+                    if wanted in self.under():
+                        return
         raise AssertionError(f"No {wanted!r} among {list(seen)}")
 
     def click(self, wanted, finish=True):
