@@ -116,7 +116,7 @@ def test_a_built_arm_is_bound_in_place():
 def test_rebuilding_an_unfitted_arm_keeps_its_footing_and_pose():
     old = build(QUICK, location=(3, 4, 1))
     old.set_control("yaw", 0.4)
-    new = finish(rebuild_steps(old, Design(0.5, detail="LOW"), Look()))
+    new = finish(rebuild_steps(old, Design(0.5, detail="LOW")))
     guide = new.keyed()["guide"]
 
     assert mechanisms(bpy.data.objects) == [new]
@@ -124,6 +124,40 @@ def test_rebuilding_an_unfitted_arm_keeps_its_footing_and_pose():
     assert min((guide.matrix_world @ vertex.co).z for vertex in guide.data.vertices) == pytest.approx(1, abs=2e-3)
     assert new.keyed()["turret"].rotation_euler.z == pytest.approx(0.4)
     assert all(block.users for block in (*bpy.data.meshes, *bpy.data.materials, *bpy.data.armatures))
+
+
+def test_rebuilding_mends_an_arm_where_it_stands(arm):
+    parts, names = arm.keyed(), {obj.name for obj in bpy.data.objects}
+    place = world(arm.root)
+    parts["elbow"].animation_data_clear()
+    parts["turret"].data.uv_layers.remove(parts["turret"].data.uv_layers[tags.MASK_UV])
+    parts["wrist"].data.materials[0] = None
+    bpy.data.objects.remove(parts["rod"])
+    assert not api.check().passed
+
+    new = api.rebuild(arm, api.design_of(arm))
+
+    assert api.check().findings == []
+    assert {obj.name for obj in bpy.data.objects} == names
+    assert world(new.root) == pytest.approx(place)
+    assert all(mesh.users for mesh in bpy.data.meshes)
+
+
+def test_a_rebuilt_arm_that_would_collide_is_fitted_anew(arm):
+    middle = world(arm.keyed()["elbow"])[:3, 3]
+    box("Lamp", middle - 0.03, middle + 0.03)
+    api.rebuild(arm, api.design_of(arm))
+    assert len(api.find()) == 1
+    assert api.check().passed
+
+
+def test_a_refused_rebuild_changes_nothing(arm):
+    box("Screen", (-30, -1.2, -5), (30, -1.15, 30))
+    before, signatures = inventory(), [mesh.get(tags.DESIGN) for mesh in bpy.data.meshes]
+    with pytest.raises(Refusal, match="'Screen'"):
+        api.rebuild(arm, api.design_of(arm))
+    assert inventory() == before
+    assert [mesh.get(tags.DESIGN) for mesh in bpy.data.meshes] == signatures
 
 
 def test_the_showroom_has_both_versions_apart_in_a_scene_of_its_own():

@@ -104,7 +104,7 @@ class Refit(LongButton):
 
 
 class Rebuild(LongButton):
-    """Replace the current arm in place, with these proportions and this detail"""
+    """Make the current arm anew, with these proportions and this detail. That also mends a damaged one"""
 
     bl_idname = "door_robot_arm.rebuild"
     bl_label = "Rebuild arm"
