@@ -21,9 +21,9 @@ from .arm.standalone import standalone_steps
 from .check.output import write_html, write_json
 from .check.report import Report
 from .check.run import check_steps
-from .design import VERSIONS, Design, Dimensions, Look, require_choice
+from .design import VERSIONS, Design, Dimensions, Look
 from .errors import BadInput, DoorArmError, Refusal, suggestion
-from .export.choices import ENGINES, ORIGINS
+from .export.choices import Choices, folder_beside
 from .export.run import Exported, export_steps
 from .fit.request import Request
 from .hoist import build as hoist_building
@@ -40,7 +40,6 @@ from .surfaces.bake import bake_steps
 from .surfaces.flatten import textures_steps
 from .surfaces.materials import describe, dress, look_of
 from .surfaces.poly_haven import download_steps
-from .surfaces.quality import Quality
 from .surfaces.sets import chosen_sets, textures_folder
 
 __all__ = [
@@ -148,9 +147,9 @@ def refit(arm: Mechanism) -> Steps[Fitted]:
 
 @Job
 def rebuild(arm: Mechanism, design: Design) -> Steps[Mechanism]:
-    """Replaces an arm in place."""
+    """Replaces an arm in place, with new meshes and drivers. With its own design, that mends it."""
     _require_editable([arm])
-    return rebuild_steps(arm, design, look_of(arm))
+    return rebuild_steps(arm, design)
 
 
 def restyle(mechanisms: Mechanisms = None, **changes: Any) -> None:
@@ -253,10 +252,8 @@ def export(
     texture_size: int | None = None,
 ) -> Steps[Exported]:
     """Checks, then writes the engine files, by default in a folder beside the .blend."""
-    side = Quality.named(quality).side(texture_size)
-    return export_steps(
-        _chosen(mechanisms), Path(out) if out else None, engines, versions, with_door, origin, quality, side
-    )
+    choices = Choices(engines, versions, with_door, origin, quality, texture_size)
+    return export_steps(_chosen(mechanisms), Path(out) if out else folder_beside(bpy.data.filepath), choices)
 
 
 @Job
@@ -292,10 +289,7 @@ def make(
 
     The folder changes only once all of it is ready.
     """
-    side = Quality.named(quality).side(texture_size)
-    require_choice("origin", origin, ORIGINS)
-    for engine in engines:
-        require_choice("engine", engine, ENGINES)
+    choices = Choices(engines, VERSIONS, with_door, origin, quality, texture_size)
     blend = f"{files.safe_name(name, [Path(bpy.data.filepath).stem])}.blend"
     with files.staged_folder(Path(out), "make") as stage:
         fitted = yield from within(fit.steps(requests, design, look, version), 0, 0.3)
@@ -303,10 +297,8 @@ def make(
         write_report(fitted.report, stage)
         yield Progress("Building the showroom", 0.3)
         room = showroom(arms[0])
-        yield from within(bake_steps([*arms, *lookup.mechanisms(room.objects)], quality, side), 0.35, 0.55)
-        exporting = export_steps(
-            arms, stage / "export", engines, VERSIONS, with_door, origin, quality, side, fitted.report
-        )
+        yield from within(bake_steps([*arms, *lookup.mechanisms(room.objects)], quality, texture_size), 0.35, 0.55)
+        exporting = export_steps(arms, stage / "export", choices, fitted.report)
         exported = yield from within(exporting, 0.55, 0.85)
         yield from within(preview_steps(arms, stage / "preview.jpg", quality), 0.85, 0.97)
         yield Progress("Saving", 0.97)

@@ -8,7 +8,8 @@ from scenery import animate, box, link, rig_with_bone, skin
 from door_robot_arm.errors import BadInput
 from door_robot_arm.progress import finish
 from door_robot_arm.scene.bodies import read_bodies
-from door_robot_arm.scene.timeline import Carrier, motion_times
+from door_robot_arm.scene.carriers import Carrier
+from door_robot_arm.scene.timeline import motion_times
 from door_robot_arm.scene.visibility import named, obstacles
 
 REGION = np.array([[-10.0] * 3, [10.0] * 3])

@@ -10,12 +10,13 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
+from door_robot_arm import api
 from door_robot_arm.arm.build import build
 from door_robot_arm.arm.fitting import fit_steps
 from door_robot_arm.design import Design
 from door_robot_arm.errors import BadInput, Refusal
 from door_robot_arm.export import run
-from door_robot_arm.export.choices import ENGINES
+from door_robot_arm.export.choices import ENGINES, Choices
 from door_robot_arm.export.surface import Surface
 from door_robot_arm.fit.request import Request
 from door_robot_arm.hoist.build import build as build_hoist
@@ -60,7 +61,7 @@ def _plain_textures(monkeypatch):
 
 def steps(mechanisms, out, engines=("unity",), versions=("A",), **settings):
     """Without the check, which most of these tests have no use for."""
-    return run.export_steps(mechanisms, out, engines, versions, **{"report": passing(mechanisms)} | settings)
+    return run.export_steps(mechanisms, out, Choices(engines, versions, **settings), passing(mechanisms))
 
 
 def export(*arguments, **settings):
@@ -361,9 +362,9 @@ def test_earlier_output_goes_only_when_the_new_is_whole_and_other_files_never(tm
 def test_by_default_it_checks_and_writes_both_versions_for_unreal_beside_the_blend(tmp_path):
     (arm,) = finish(fit_steps([Request(small_bay().name)], LOW)).arms
     with pytest.raises(BadInput, match="Save the file first"):
-        finish(run.export_steps([arm]))
+        api.export()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "bay.blend"))
-    done = finish(run.export_steps([arm]))
+    done = api.export()
     assert done.folder == tmp_path / "bay_export" and all(path.is_file() for path in done.files)
     assert [path.name[-6:] for path in sorted(done.folder.glob("unreal/SK_*"))] == ["_A.fbx", "_B.fbx"]
     roles = {part["role"] for part in assets(done.folder, "unreal")[0]["parts"]}
@@ -374,11 +375,11 @@ def test_by_default_it_checks_and_writes_both_versions_for_unreal_beside_the_ble
     middle = world_points(arm.keyed()["forearm"]).mean(axis=0)
     pillar = box("Pillar", (*middle[:2] - 0.02, 0), (*middle[:2] + 0.02, 4))
     with pytest.raises(Refusal, match=r"(?s)Nothing was exported.*'Pillar'.*frame"):
-        finish(run.export_steps([arm]))
+        api.export()
     bpy.data.objects.remove(pillar)
     arm.keyed()["elbow"].animation_data.drivers[0].mute = True
     with pytest.raises(Refusal, match=r"(?s)driver.*elbow.*switched off"):
-        finish(run.export_steps([arm]))
+        api.export()
     assert tree(done.folder) == before
 
 
@@ -403,5 +404,5 @@ def test_an_arm_that_is_scaled_unevenly_is_refused(tmp_path):
 )
 def test_bad_settings_are_refused_before_any_work(tmp_path, settings, message):
     with pytest.raises(BadInput, match=message):
-        next(run.export_steps([], tmp_path / "out", **settings))
+        api.export(tmp_path / "out", **settings)
     assert not (tmp_path / "out").exists()

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 import pytest
 
-from door_robot_arm.export.choices import ENGINES
+from door_robot_arm.export.choices import ENGINES, Choices
 from door_robot_arm.export.run import export_steps
 from door_robot_arm.fit.request import Request
 from door_robot_arm.kinematics.skeleton import LIMITS
@@ -48,7 +48,7 @@ def ship(empty_file, tmp_path_factory):
     add_demo_ship()
     bpy.context.scene.timeline_markers["CLOSING"].frame = 108  # markers may mislead
     arms, out = fit_unchecked(Request()), tmp_path_factory.mktemp("first")
-    finish(export_steps(arms, out, ENGINES, with_door=True, quality="draft", texture_size=512, report=passing(arms)))
+    finish(export_steps(arms, out, Choices(ENGINES, with_door=True, quality="draft", texture_size=512), passing(arms)))
     out = out.rename(out.with_name("moved - with spaces"))
     facts = {engine: json.loads((out / engine / "export.json").read_text()) for engine in ENGINES}
     frames = range(1, 121)

@@ -8,13 +8,13 @@ from door_robot_arm.fit import geometry
 from door_robot_arm.fit.bars import measure
 from door_robot_arm.fit.door import Door
 from door_robot_arm.fit.field import Field
-from door_robot_arm.fit.planner import BOX_FACES
-from door_robot_arm.fit.site import CORNERS, Site, Solid
+from door_robot_arm.fit.site import Site, Solid
+from door_robot_arm.kinematics.boxes import BOX_TRIANGLES, CORNERS
 from door_robot_arm.kinematics.frames import transform
 
 
 def block(half, centre=(0, 0, 0)):
-    return (CORNERS * half + centre)[BOX_FACES]
+    return (CORNERS * half + centre)[BOX_TRIANGLES]
 
 
 def turned(triangles, seed):

@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 
 from door_robot_arm.check.run import check_steps
 from door_robot_arm.errors import BadInput
-from door_robot_arm.hoist.build import build, design_of
+from door_robot_arm.hoist.build import build
 from door_robot_arm.hoist.controls import booms, go_to, hang, key_cycle
 from door_robot_arm.hoist_design import LATCH, LOWERED, REACH, RIGS, SADDLE_DROP, SLEW, HoistDesign, HoistDimensions
 from door_robot_arm.kinematics.frames import Frame, Z, transform
@@ -61,7 +62,7 @@ def test_both_rigs_follow_the_circles_in_any_order_without_the_add_on(tmp_path):
 @pytest.mark.parametrize("rig", RIGS)
 def test_each_rig_keeps_its_values_where_it_should(rig):
     hoist = build(small(rig=rig, booms=3))
-    assert design_of(hoist) == small(rig=rig, booms=3)
+    assert hoist.record["design"] == asdict(small(rig=rig, booms=3))
     assert [hoist.keyed()[f"boom{number}_boom"].parent for number in (1, 2, 3)] == booms(hoist)
     for number, root in enumerate(booms(hoist)):
         angle = number * 2 * np.pi / 3

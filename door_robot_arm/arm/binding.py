@@ -12,8 +12,8 @@ from ..kinematics.frames import Array
 from ..rig.arm import drive_solver, show_in_version
 from ..scene import tags
 from ..scene.assembly import add_object
+from ..scene.carriers import Carrier, door_of, hang
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier
 from .build import design_of
 
 
@@ -53,11 +53,11 @@ def bind(arm: Mechanism, binding: Binding) -> None:
 def binding_of(arm: Mechanism) -> Binding | None:
     """None for an arm that was never fitted, or whose door is gone."""
     stored = arm.record.get("placement")
-    if not stored or not arm.door:
+    if not stored or not (door := door_of(arm)):
         return None
     offset, gain, limit = stored["gearing"]
     return Binding(
-        Carrier(arm.door, arm.root[tags.DOOR_BONE]),
+        door,
         Carrier(arm.root).parent(),
         arm.rail,
         np.array(stored["root"]),
@@ -70,10 +70,6 @@ def binding_of(arm: Mechanism) -> Binding | None:
 
 def _hang(obj: bpy.types.Object, carrier: Carrier | None, place: Array) -> None:
     """The place goes in the parent inverse, which undoes any scale or mirror, and leaves the object's channels 0."""
-    matrix = Matrix(place.tolist())
-    obj.parent = carrier.obj if carrier else None
-    obj.parent_type, obj.parent_bone = ("BONE", carrier.bone) if carrier and carrier.bone else ("OBJECT", "")
-    if carrier and carrier.bone:
-        bone = carrier.obj.data.bones[carrier.bone]
-        matrix = (bone.matrix_local if bone.use_relative_parent else Matrix.Translation((0, -bone.length, 0))) @ matrix
-    obj.matrix_parent_inverse, obj.matrix_basis = (matrix, Matrix()) if carrier else (Matrix(), matrix)
+    obj.parent, obj.matrix_basis = None, Matrix() if carrier else Matrix(place.tolist())
+    if carrier:
+        hang(obj, carrier, Matrix(place.tolist()))

@@ -7,9 +7,9 @@ import bpy
 
 from ..errors import BadInput
 from ..scene import tags
+from ..scene.carriers import Carrier
 from ..scene.mechanism import Mechanism, mechanisms
 from ..scene.removal import remove_blocks
-from ..scene.timeline import Carrier
 
 
 def needs(blocks: Iterable[bpy.types.ID]) -> set[bpy.types.ID]:

@@ -9,11 +9,13 @@ import numpy as np
 from ..errors import BadInput, suggestion
 from ..fit.geometry import area_vectors, plate_box
 from ..fit.site import span_of
+from ..kinematics.boxes import box_of, corners
 from ..kinematics.frames import Array, transform
 from ..progress import Steps, within
 from ..scene import tags
-from ..scene.bodies import Body, corners, joined, read_bodies, tolerance
-from ..scene.timeline import Carrier, motion_times, sample, time_dependent
+from ..scene.bodies import Body, joined, read_bodies, tolerance
+from ..scene.carriers import Carrier, armature_of
+from ..scene.timeline import evenly, motion_times, sample, time_dependent
 from ..scene.visibility import obstacles
 
 EVERYWHERE = np.array([[-np.inf] * 3, [np.inf] * 3])
@@ -60,10 +62,6 @@ def carrier_named(name: str) -> Carrier:
     return Carrier(object_named(name, "door"))
 
 
-def is_skinned(obj: bpy.types.Object) -> bool:
-    return any(modifier.type == "ARMATURE" for modifier in obj.modifiers)
-
-
 def why_not_rigid(obj: bpy.types.Object) -> str:
     """Of an object whose shape changes over time."""
     if obj.instance_collection:
@@ -88,7 +86,7 @@ def family(carrier: Carrier) -> set[bpy.types.Object]:
 
 def move_alike(one: Array | None, other: Array | None, points: Array) -> bool:
     """Whether two motions (T, 4, 4) take these points to the same places. None stands still."""
-    box = corners(np.array([points.min(axis=0), points.max(axis=0)]))
+    box = corners(box_of(points))
     here, there = (box if motions is None else transform(motions, box) for motions in (one, other))
     return bool(np.abs(here - there).max() < 4 * tolerance(np.append(here, there)))
 
@@ -97,14 +95,24 @@ def motions_of(track: Array) -> Array:
     return track @ np.linalg.pinv(track[0])
 
 
+def _animated(among: Collection[bpy.types.Object], most_times: int) -> tuple[set[bpy.types.Object], Array]:
+    animated = time_dependent().keys() & among
+    return animated, evenly(motion_times(animated), most_times)
+
+
+def find_bending(among: Collection[bpy.types.Object]) -> Steps[list[bpy.types.Object]]:
+    animated, times = _animated(among, 9)
+    with obstacles(set(bpy.context.scene.objects) - animated) as found:
+        bodies = yield from read_bodies(found, times, EVERYWHERE)
+    return [body.obj for body in bodies if body.shapes is not None]
+
+
 def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
     """The largest first. A handle that moves on a door is part of that door."""
-    animated = time_dependent().keys() & among
-    times = motion_times(animated)
-    times = np.unique(times[np.linspace(0, len(times) - 1, MOST_SAMPLES).astype(int)])
+    animated, times = _animated(among, MOST_SAMPLES)
     places = yield from within(sample(map(Carrier, animated), times), 0, 0.2)
     # Water and cloth only bend, and are slow to read.
-    animated = {obj for (obj, _), track in places.items() if np.ptp(track, axis=0).any() or is_skinned(obj)}
+    animated = {obj for (obj, _), track in places.items() if np.ptp(track, axis=0).any() or armature_of(obj)}
     with obstacles(set(bpy.context.scene.objects) - animated) as found:
         bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0.2, 0.7)
         bodies = [body for body in bodies if body.motions is not None and body.shapes is None]
@@ -131,7 +139,8 @@ def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
     found_doors = (each for top, each in moving.items() if top not in on_doors and each.span > 0)
     leaves: list[Moving] = []
     for each in sorted(found_doors, key=lambda each: (-round(each.span, 3), each.carrier.name)):
-        leaves += [each] * (not any(each.rides_on(larger) for larger in leaves))
+        if not any(each.rides_on(larger) for larger in leaves):
+            leaves.append(each)
     return leaves
 
 
@@ -150,5 +159,4 @@ def _describe(top: Carrier, group: Sequence[Body], against: Array | None) -> Mov
     # The door is the lowest carrier that holds all of it: the leaf, not its hinge.
     shared = (carrier for carrier in group[0].carrier.lineage() if all(body.belongs_to(carrier) for body in group))
     is_door_like = bool(is_plate and turn < WIDEST_TURN and stroke < LONGEST_STROKE * span)
-    box = np.array([points.min(axis=0), points.max(axis=0)])
-    return Moving(next(shared, top), span, is_door_like, box, group[0].motions)
+    return Moving(next(shared, top), span, is_door_like, box_of(points), group[0].motions)

@@ -11,8 +11,9 @@ from ..check.report import Report
 from ..check.run import check_steps
 from ..progress import Steps
 from ..scene import tags
+from ..scene.carriers import Carrier
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier, go, motion_times, time_dependent
+from ..scene.timeline import go, motion_times, time_dependent
 from .binding import Binding, bind, binding_of
 from .context import original
 from .jobs import Job
@@ -69,12 +70,10 @@ def _at_home(job: Job, before: Binding) -> Binding | None:
     root = job.door.matrix() @ np.linalg.pinv(before.door.matrix()) @ Carrier(job.old.root).matrix()
     home = before.base and original(before.base.obj)
     home = bpy.context.scene.objects.get(job.request.rail, home) if before.rail else home
+    base: Carrier | None
     if before.base and home:
-        base: Carrier | None = Carrier(home, before.base.bone)
-        if (
-            np.abs(Carrier(home, before.base.bone).matrix() @ before.root - root).max()
-            > SAME_PLACE * job.old.record["size"]
-        ):
+        base = Carrier(home, before.base.bone)
+        if np.abs(base.matrix() @ before.root - root).max() > SAME_PLACE * job.old.record["size"]:
             return None
     elif before.rail:
         return None

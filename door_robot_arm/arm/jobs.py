@@ -8,18 +8,18 @@ import bpy
 import numpy as np
 
 from ..design import Dimensions
-from ..errors import BadInput
+from ..errors import BadInput, listed
 from ..fit.bars import likely_rails
 from ..fit.request import Request
 from ..kinematics.frames import transform
 from ..progress import Steps, nth, within
 from ..scene import tags
-from ..scene.bodies import read_bodies
+from ..scene.carriers import Carrier, armature_of, door_of
 from ..scene.mechanism import Mechanism, mechanisms
-from ..scene.timeline import Carrier, go, motion_times, time_dependent
-from ..scene.visibility import is_solid, named, obstacles, require_names
+from ..scene.timeline import go, time_dependent
+from ..scene.visibility import is_solid, named, require_names
 from .context import original, require_no_linked_namesakes, spare_copies
-from .doors import EVERYWHERE, Moving, carrier_named, family, find_moving, is_skinned, why_not_rigid
+from .doors import Moving, carrier_named, family, find_bending, find_moving, why_not_rigid
 from .survey import shared_times, survey
 
 MOST_DOORS_GUESSED = 4  # without rails to go by
@@ -52,7 +52,7 @@ def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str])
         rail = bpy.context.scene.objects.get(request.rail)
         request = replace(request, rail=(original(rail) or rail).name) if rail else request
         if request.door:
-            doors = [(yield from _resolved(_carrier(request.door)))]
+            doors = [(yield from _resolved(_original(carrier_named(request.door))))]
         elif homes := [door for door in _awaited() if door not in (job.door for job in jobs)]:
             doors = homes
         else:
@@ -71,8 +71,7 @@ def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str])
     return jobs
 
 
-def _carrier(name: str) -> Carrier:
-    door = carrier_named(name)
+def _original(door: Carrier) -> Carrier:
     return Carrier(original(door.obj) or door.obj, door.bone)
 
 
@@ -85,23 +84,23 @@ def _on_door(request: Request, door: Carrier) -> Request:
 
 def _arm_of(door: Carrier) -> Mechanism | None:
     for arm in mechanisms(bpy.context.scene.objects, "arm"):
-        if arm.door and Carrier(original(arm.door) or arm.door, arm.root[tags.DOOR_BONE]) == door:
+        if (own := door_of(arm)) and _original(own) == door:
             return arm
     return None
 
 
 def _awaited() -> list[Carrier]:
     """This file's own doors that appended arms were made for."""
-    homes = ((arm, arm.door and original(arm.door)) for arm in mechanisms(bpy.context.scene.objects, "arm"))
-    return list(dict.fromkeys(Carrier(home, arm.root[tags.DOOR_BONE]) for arm, home in homes if home))
+    doors = filter(None, map(door_of, mechanisms(bpy.context.scene.objects, "arm")))
+    return list(dict.fromkeys(_original(door) for door in doors if original(door.obj)))
 
 
 def _resolved(door: Carrier) -> Steps[Carrier]:
     """A named mesh or parent that doesn't itself move stands for the one leaf in it that does."""
-    if door.bone or (door.obj in time_dependent() and not is_skinned(door.obj) and not door.obj.pose):
+    if door.bone or (door.obj in time_dependent() and not armature_of(door.obj) and not door.obj.pose):
         return door
     moving = yield from find_moving(family(door))
-    if not moving or (is_solid(door.obj) and not is_skinned(door.obj)):  # then what moves on it is only its handle
+    if not moving or (is_solid(door.obj) and not armature_of(door.obj)):  # then what moves on it is only its handle
         return door
     if len(moving) > 1:
         raise BadInput(f"{door.name!r} holds several moving parts. Name one with --door: {_listed(moving)}.")
@@ -116,7 +115,7 @@ def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Ste
     found = [each for each in moving if each.is_door_like] or moving
     found = [each for each in found if tags.CONTEXT not in each.carrier.obj] or found
     if not found:
-        if others := (yield from _reshaped(among - {door.obj for door in taken})):
+        if others := (yield from find_bending(among - {door.obj for door in taken})):
             raise BadInput(f"Nothing in the scene moves as one rigid piece. {why_not_rigid(others[0])}")
         raise BadInput("Nothing visible in the scene moves. Animate a door, then fit.")
     chosen = found
@@ -130,14 +129,6 @@ def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Ste
             f"Left without an arm, as smaller or with no rail: {_listed(left)}. Name one with --door to fit it."
         )
     return [each.carrier for each in chosen]
-
-
-def _reshaped(among: set[bpy.types.Object]) -> Steps[list[bpy.types.Object]]:
-    animated = time_dependent().keys() & among
-    times = motion_times(animated)
-    with obstacles(set(bpy.context.scene.objects) - animated) as found:
-        bodies = yield from read_bodies(found, np.linspace(times[0], times[-1], 9), EVERYWHERE)
-    return [body.obj for body in bodies if body.shapes is not None]
 
 
 def _with_rails(found: Sequence[Moving], request: Request, absent: set[bpy.types.Object]) -> Steps[list[Moving]]:
@@ -161,5 +152,4 @@ def _with_rails(found: Sequence[Moving], request: Request, absent: set[bpy.types
 
 
 def _listed(moving: Sequence[Moving]) -> str:
-    more = f" and {len(moving) - MOST_LISTED} more" * (len(moving) > MOST_LISTED)
-    return ", ".join(repr(each.carrier.name) for each in moving[:MOST_LISTED]) + more
+    return listed((each.carrier.name for each in moving), MOST_LISTED)

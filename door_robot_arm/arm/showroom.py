@@ -6,6 +6,7 @@ import bpy
 from mathutils import Vector
 
 from ..design import VERSIONS, Design, Look
+from ..kinematics.skeleton import SHOW_POSE
 from ..scene import tags
 from ..scene.mechanism import Mechanism
 from ..scene.removal import remove
@@ -13,7 +14,7 @@ from .build import build
 
 NAME = "Showroom"
 APART = 2.8  # between the two rails, for the size
-POSE = {"yaw": -12, "shoulder": -10, "elbow": 16, "pitch": 38}  # degrees
+TURN = radians(-12)  # toward the camera
 VIEWPOINT, MIDDLE = Vector((12.5, -8.0, 3.6)), Vector((0.8, 0.0, 1.85))
 SUN = Vector((0.55, -0.6, 0.9))
 
@@ -33,8 +34,8 @@ def showroom(design: Design, look: Look) -> bpy.types.Scene:
         for side, version in zip((-0.5, 0.5), VERSIONS, strict=True):
             place = (0.0, side * APART * design.size, 0.0)
             arms.append(arm := build(design, look, version, scene, place, f"{NAME}{version}"))
-            for joint, degrees in POSE.items():
-                arm.set_control(joint, radians(degrees))
+            for joint, angle in (SHOW_POSE | {"yaw": TURN}).items():
+                arm.set_control(joint, angle)
     except BaseException:
         for arm in arms:
             remove(arm)

@@ -7,12 +7,14 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ..kinematics.boxes import box_of, grown
 from ..progress import Progress, Steps, within
 from ..scene import tags
 from ..scene.bodies import read_bodies
+from ..scene.carriers import Carrier
 from ..scene.files import save_blend
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier, frame_kept, motion_times, sample
+from ..scene.timeline import frame_kept, motion_times, sample
 from ..scene.visibility import named, obstacles, shown_objects
 from .context import needs
 from .doors import family
@@ -69,10 +71,9 @@ def _nearby(arms: Sequence[Mechanism]) -> Steps[set[bpy.types.Object]]:
         pivots = [Carrier(obj) for obj in arm.objects() if tags.MOTION in obj and tags.ONLY_IN not in obj]
         tracks = yield from sample(pivots, times)
         points = np.concatenate(list(tracks.values()))[:, :3, 3]
-        reach = NEARBY * arm.record["size"]
         request = arm.record["request"]
         skip = named(request["ignore"]) | {obj for obj in bpy.context.scene.objects if tags.OWNER in obj}
         with obstacles(skip, named(request["include"])) as around:
-            region = np.array([points.min(axis=0) - reach, points.max(axis=0) + reach])
+            region = grown(box_of(points), NEARBY * arm.record["size"])
             found |= {body.obj for body in (yield from read_bodies(around, times, region))}
     return found

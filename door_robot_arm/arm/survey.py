@@ -8,15 +8,17 @@ import numpy as np
 
 from ..design import Dimensions
 from ..errors import BadInput
-from ..fit.geometry import area, inverse, plate_box, rigid
+from ..fit.geometry import area, plate_box, rigid
 from ..fit.request import Request
 from ..fit.site import RAIL_SEARCH_SPANS, Site, Solid, span_of
 from ..fit.task import Task
-from ..kinematics.frames import Array, transform
+from ..kinematics.boxes import box_of, corners, grown
+from ..kinematics.frames import Array, inverse, transform
 from ..progress import Steps, within
 from ..scene import tags
-from ..scene.bodies import Body, corners, joined, read_bodies
-from ..scene.timeline import Carrier, motion_times, sample
+from ..scene.bodies import Body, joined, read_bodies
+from ..scene.carriers import Carrier
+from ..scene.timeline import motion_times, sample
 from ..scene.units import metres_per_unit
 from ..scene.visibility import named, obstacles, require_names
 from .doors import EVERYWHERE, family, motions_of, move_alike, object_named, why_not_rigid
@@ -134,10 +136,10 @@ def _region(leaf: Sequence[Body], rails: Sequence[Body], request: Request) -> Ar
     span = span_of(plate_box(points[faces])[1])
     swept = []
     for body in (*leaf, *rails):
-        box = corners(np.array([body.points.min(axis=0), body.points.max(axis=0)]))
+        box = corners(box_of(body.points))
         swept.append(box if body.motions is None else transform(body.motions, box).reshape(-1, 3))
     reach = max(RAIL_SEARCH_SPANS * span, ARM_REACH * (request.size or 0)) + (request.clearance or 0)
-    return np.array([np.vstack(swept).min(axis=0) - reach, np.vstack(swept).max(axis=0) + reach])
+    return grown(box_of(np.vstack(swept)), reach)
 
 
 def _ship(

@@ -5,13 +5,14 @@ from collections.abc import Hashable, Sequence
 
 from ..clearance.search import Approach, Query, closest, curve
 from ..clearance.solids import extent, wraps
+from ..errors import listed
 from ..kinematics.frames import Array
 from ..progress import Steps, within
 from ..scene import tags
 from .recording import Recording
 from .report import Clearance, Contact, Severity, Topic, at_frame
 from .rules import CABLES, HIDDEN, SCENE, SELF, Pair
-from .subject import Subject, listed
+from .subject import Subject
 from .surroundings import Thing, lookout
 
 # A joint keeps much the same distance in every pose, so the very least is dear to find and tells little.
@@ -125,7 +126,7 @@ def _report(subject: Subject, pair: Pair, distance: float, frame: float, others:
     else:
         message = f"{part.name!r} crosses {other.name!r} {when}."
     if others:
-        message += f" It also blocks {listed([each.part.obj for each in others], 2)}."
+        message += f" It also blocks {listed((each.part.obj.name for each in others), 2)}."
     _find(subject, [pair, *others], message, frame, distance)
 
 

@@ -6,20 +6,22 @@ import bpy
 import numpy as np
 
 from ..design import VERSIONS
+from ..errors import listed
+from ..kinematics.skeleton import CHAIN
+from ..mesh.hulls import MOST_HULLS, MOST_POINTS
 from ..scene import tags
+from ..scene.arrays import points_of, sizes_of, triangles_of
 from .report import Severity, Topic
-from .subject import CHAIN, Subject, listed
+from .subject import Subject
 
 LEAST_QUADS = 0.98
 MOST_MATERIALS = 4
-MOST_HULLS = 8
-MOST_HULL_POINTS = 64
 NEEDS_HULLS = {*CHAIN, "crank", "rod", "finger"}
 
 
 def check_game(subject: Subject) -> None:
     parts, verdict = subject.parts, subject.verdict
-    sides = {part: _sides(part.data) for part in parts}
+    sides = {part: sizes_of(part.data) for part in parts}
     for version in VERSIONS if subject.mechanism.version else ("",):
         in_version = (p for p in parts if p.get(tags.ONLY_IN, version) == version and p[tags.PART] != "guide")
         verdict.triangles[version] = sum(int((sides[part] - 2).sum()) for part in in_version)
@@ -36,18 +38,12 @@ def check_game(subject: Subject) -> None:
         "A scale other than 1": [p for p in parts if p[tags.PART] != "fixture" and _is_scaled(p)],
         f"No collision hull, or more than {MOST_HULLS}": [p for p, n in counts.items() if not 0 < n <= MOST_HULLS],
         "A hull whose name doesn't match its part's": [hull for hull in hulls if not _matches(hull)],
-        f"A hull that is not convex, or has over {MOST_HULL_POINTS} points": [h for h in hulls if not _convex(h.data)],
+        f"A hull that is not convex, or has over {MOST_POINTS} points": [h for h in hulls if not _convex(h.data)],
         "A hull or LOD that shows in renders": [obj for obj in extras if _renders(obj)],
     }
     for fault, objects in faults.items():
         if objects:
-            subject.find(Severity.WARNING, Topic.GAME, f"{fault}: {listed(objects)}.", *objects)
-
-
-def _sides(mesh: bpy.types.Mesh) -> np.ndarray:
-    starts = np.empty(len(mesh.polygons), np.int32)
-    mesh.polygons.foreach_get("loop_start", starts)
-    return np.diff(starts, append=len(mesh.loops))
+            subject.find(Severity.WARNING, Topic.GAME, f"{fault}: {listed(obj.name for obj in objects)}.", *objects)
 
 
 def _share(flags: np.ndarray) -> float:
@@ -67,12 +63,10 @@ def _matches(hull: bpy.types.Object) -> bool:
 
 
 def _convex(mesh: bpy.types.Mesh) -> bool:
-    if not 4 <= len(mesh.vertices) <= MOST_HULL_POINTS:
+    if not 4 <= len(mesh.vertices) <= MOST_POINTS:
         return False
-    points, corners = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
-    mesh.vertices.foreach_get("co", points.ravel())
-    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
-    a, b, c = points[corners.T]
+    points = points_of(mesh)
+    a, b, c = points[triangles_of(mesh).T]
     normals = np.cross(b - a, c - a)
     # Heights are weighted by area, since a sliver's normal is noise.
     return bool((points @ normals.T - (normals * a).sum(axis=1) <= 1e-4 * np.ptp(points, axis=0).max() ** 3).all())

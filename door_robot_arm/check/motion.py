@@ -6,12 +6,12 @@ import bpy
 import numpy as np
 
 from ..kinematics.frames import Array
-from ..kinematics.skeleton import JOINTS
+from ..kinematics.skeleton import CHAIN, JOINTS
 from ..scene import tags
-from ..scene.timeline import Carrier
+from ..scene.carriers import Carrier
 from .recording import Recording, is_link, steady
 from .report import Grip, Joint, Severity, Topic, at_frame
-from .subject import CHAIN, Subject, holder, mover
+from .subject import Subject, mover
 
 ALLOWED_SLIP = 5e-5
 SLIP_PER_METRE = 2e-6  # from the origin: Blender's matrices are single precision
@@ -51,7 +51,7 @@ def check_joints(subject: Subject, recording: Recording, samples: Array) -> None
         part = subject.keyed[key]
         if not is_link(part) or not (joint := mover(part)) or not (parent := joint.parent()):
             continue
-        tagged = holder(joint)
+        tagged = joint.holder
         local = np.linalg.pinv(recording.matrices[parent]) @ recording.matrices[joint]
         axis, turning = np.array(tagged[tags.AXIS]), tagged[tags.MOTION] == "turn"
         values = _turned(local, axis) if turning else (local[:, :3, 3] - tagged[tags.HOME]) @ axis

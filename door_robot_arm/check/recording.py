@@ -10,12 +10,14 @@ import numpy as np
 from ..clearance.solids import Piece, Solid, bending, rigid, unscaled
 from ..errors import BadInput
 from ..kinematics.frames import Array
+from ..kinematics.skeleton import CHAIN
 from ..progress import Steps
 from ..scene import tags
 from ..scene.bodies import own_bones, own_points, own_shape
-from ..scene.timeline import Carrier, go, visit
+from ..scene.carriers import Carrier
+from ..scene.timeline import go, visit
 from ..scene.visibility import shown_objects, stand_ins
-from .subject import CHAIN, Subject, mover
+from .subject import Subject, mover
 
 WIDEST_TURN = radians(4)  # of a link between two samples; beyond it, more samples are taken
 REFINEMENTS = 4

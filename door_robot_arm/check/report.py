@@ -7,7 +7,6 @@ from enum import StrEnum
 class Severity(StrEnum):
     ERROR = "error"  # fails the check
     WARNING = "warning"
-    NOTE = "note"
 
 
 class Topic(StrEnum):

@@ -9,11 +9,11 @@ import numpy as np
 from ..clearance.search import Query, closest
 from ..clearance.solids import Solid, loose_from, rigid
 from ..design import MARGIN_PER_SIZE
+from ..kinematics.boxes import BOX_TRIANGLES, corners, grown
 from ..kinematics.frames import Array, transform
 from ..progress import Steps
 from ..scene import tags
-from ..scene.bodies import corners
-from ..scene.timeline import Carrier
+from ..scene.carriers import Carrier
 from .recording import Recording, steady
 from .subject import Subject, mover
 from .surroundings import Thing, lookout, rides_with, within_box
@@ -21,8 +21,6 @@ from .surroundings import Thing, lookout, rides_with, within_box
 SCENE, OTHER_ARMS, SELF, CABLES, HIDDEN = "scene", "other arms", "self", "cables", "hidden"
 HOLDING = ("tool", "finger", "fixture")
 CLAMP_PLAY_PER_SIZE = 0.015  # how far a cable may move in a gland or a clamp
-BOX_TRIANGLES = np.array([[0, 1, 3], [0, 3, 2], [4, 7, 5], [4, 6, 7], [0, 5, 1], [0, 4, 5]])
-BOX_TRIANGLES = np.vstack([BOX_TRIANGLES, [[2, 3, 7], [2, 7, 6], [0, 2, 6], [0, 6, 4], [1, 7, 3], [1, 5, 7]]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +97,7 @@ def scene_pairs(
     ours = {part.carrier for part in parts}
     riders = {thing: next((above for above in thing.carrier.lineage() if above in ours), None) for thing in things}
     bogie = {part for part in parts if _on_carriage(part)}
-    reach = np.array([[-1], [1]]) * lookout(subject)
-    near = [(part, thing) for part in parts for thing in within_box(things, part.span + reach)]
+    near = [(part, thing) for part in parts for thing in within_box(things, grown(part.span, lookout(subject)))]
     for part, thing in near:
         against = OTHER_ARMS if thing.role else SCENE
         if riders[thing] == part.carrier:

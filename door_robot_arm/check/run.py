@@ -7,10 +7,10 @@ import bpy
 import numpy as np
 
 from ..kinematics.frames import Array
-from ..progress import Steps, within
+from ..progress import Steps, nth, within
 from ..scene.bodies import Body, moving_carriers, read_bodies
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import frame_kept, go, in_scene, key_times, motion_times, time_dependent
+from ..scene.timeline import evenly, frame_kept, go, in_scene, key_times, motion_times, time_dependent
 from ..scene.visibility import hidden_helpers, obstacles, shown_objects, stand_ins
 from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
@@ -28,24 +28,20 @@ MOST_KEYS_A_FRAME = 4
 
 def check_steps(
     mechanisms: Sequence[Mechanism],
-    scene: bpy.types.Scene | None = None,
     curves: bool = True,
     absent: Collection[bpy.types.Object] = (),
 ) -> Steps[Report]:
-    """Judges each mechanism in `scene`, or else in the scene that it stands in, as if `absent` were not there.
+    """Judges each mechanism in the scene that it stands in, as if `absent` were not there.
 
     Without `curves` nothing is plotted, and a mechanism that already fails is spared the test against itself.
     """
     homes = defaultdict(list)
     for mechanism in mechanisms:
-        scenes = mechanism.root.users_scene
-        homes[scene or (bpy.context.scene if bpy.context.scene in scenes or not scenes else scenes[0])].append(
-            mechanism
-        )
+        homes[mechanism.home].append(mechanism)
     verdicts: dict[Mechanism, Verdict] = {}
     for number, (home, group) in enumerate(homes.items()):
         steps = in_scene(home, _check_scene(group, curves, set(absent)))
-        verdicts |= yield from within(steps, number / len(homes), (number + 1) / len(homes))
+        verdicts |= yield from nth(steps, number, len(homes))
     return Report([verdicts[mechanism] for mechanism in mechanisms])
 
 
@@ -81,13 +77,13 @@ def _check_motion(subjects: Sequence[Subject], curves: bool, absent: set[bpy.typ
         regions = np.array([region(subject, recording) for subject in subjects])
         bodies = yield from within(read_bodies(found, recording.times, regions, recording.matrices), 0.25, 0.4)
         bodies = [body.on_original() for body in bodies]
-    plotted = frames[np.unique(np.linspace(0, len(frames) - 1, MOST_PLOTTED).round().astype(int))]
+    plotted = evenly(frames, MOST_PLOTTED)
     samples = np.searchsorted(recording.times, plotted if curves else [])
     parts = {subject: parts_of(subject, recording) for subject in subjects}
     for number, subject in enumerate(subjects):
         others = [part for other in subjects if other is not subject for part in parts[other]]
         steps = _judge(subject, recording, parts[subject], others, bodies, samples)
-        yield from within(steps, 0.4 + 0.6 * number / len(subjects), 0.4 + 0.6 * (number + 1) / len(subjects))
+        yield from nth(steps, number, len(subjects), start=0.4)
 
 
 def _anything_moves(subjects: Sequence[Subject]) -> bool:

@@ -5,10 +5,12 @@ from itertools import pairwise
 
 import bpy
 
+from ..errors import listed
+from ..kinematics.skeleton import CHAIN
 from ..scene import tags
-from ..scene.timeline import Carrier
+from ..scene.carriers import Carrier
 from .report import Severity, Topic
-from .subject import CHAIN, Subject, listed
+from .subject import Subject
 
 
 def check_parts(subject: Subject) -> None:
@@ -25,7 +27,10 @@ def check_parts(subject: Subject) -> None:
         copies[part[tags.KEY]].append(part)
     for key, parts in copies.items():
         if len(parts) > 1:
-            fault(f"{name!r} has its {key} more than once: {listed(parts)}. Delete the copy.", *parts)
+            fault(
+                f"{name!r} has its {key} more than once: {listed(part.name for part in parts)}. Delete the copy.",
+                *parts,
+            )
     for above, link in pairwise(keyed[key] for key in ("root", *CHAIN) if key in keyed and not missing):
         if Carrier(above) not in Carrier(link).lineage():
             fault(f"{link.name!r} no longer hangs from {above.name!r}. Undo that, or rebuild the arm.", link)

@@ -6,13 +6,12 @@ import bpy
 
 from ..design import MARGIN_PER_SIZE
 from ..scene import tags
+from ..scene.carriers import Carrier, door_of
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier
 from ..scene.units import metres_per_unit
 from ..scene.visibility import named
 from .report import Finding, Severity, Topic, Verdict
 
-CHAIN = ("carriage", "turret", "lower_arm", "elbow", "forearm", "wrist", "flange")
 PRECISION_PER_SIZE = 1e-4
 
 
@@ -29,9 +28,8 @@ class Subject:
         self.keyed = {key: obj for key, obj in mechanism.keyed().items() if obj in objects}
         parts = (obj for obj in mechanism.parts() if obj in objects)
         self.parts = [obj for obj in parts if self.fitted or obj[tags.PART] != "fixture"]
-        door = mechanism.door if mechanism.door in objects else None
-        bone = mechanism.root.get(tags.DOOR_BONE, "")
-        self.door = Carrier(door, bone) if door and (not bone or (door.pose and bone in door.pose.bones)) else None
+        door = door_of(mechanism) if mechanism.door in objects else None
+        self.door = door if door and (not door.bone or (door.obj.pose and door.bone in door.obj.pose.bones)) else None
         self.rail = mechanism.rail if mechanism.rail in objects else None
         request = self.record.get("request", {})
         self.verdict = Verdict(
@@ -69,15 +67,6 @@ class Subject:
         self.verdict.findings.append(Finding(severity, topic, message, frame, names, distance, version))
 
 
-def holder(carrier: Carrier) -> bpy.types.Object | bpy.types.PoseBone:
-    return carrier.obj.pose.bones[carrier.bone] if carrier.bone else carrier.obj
-
-
 def mover(part: bpy.types.Object) -> Carrier | None:
     """The nearest joint that carries the part, if any does."""
-    return next((carrier for carrier in Carrier(part).lineage() if tags.MOTION in holder(carrier)), None)
-
-
-def listed(objects: list[bpy.types.Object], most: int = 4) -> str:
-    names = ", ".join(repr(obj.name) for obj in objects[:most])
-    return f"{names} and {len(objects) - most} more" if len(objects) > most else names
+    return next((carrier for carrier in Carrier(part).lineage() if tags.MOTION in carrier.holder), None)

@@ -8,11 +8,12 @@ from itertools import compress
 import bpy
 import numpy as np
 
-from ..clearance.solids import Solid, bending, cropped, extent, inverse, rigid, swept_round, unscaled
-from ..kinematics.frames import Array
+from ..clearance.solids import Solid, bending, cropped, extent, rigid, swept_round, unscaled
+from ..kinematics.boxes import grown
+from ..kinematics.frames import Array, inverse
 from ..scene import tags
 from ..scene.bodies import Body, joined, tolerance
-from ..scene.timeline import Carrier
+from ..scene.carriers import Carrier
 from .recording import Recording, steady
 from .subject import Subject
 
@@ -45,7 +46,7 @@ def lookout(subject: Subject) -> float:
 
 def region(subject: Subject, recording: Recording) -> Array:
     whole = [piece for part in subject.parts for piece in recording.solids[part]]
-    return extent(whole) + np.array([[-1], [1]]) * lookout(subject)
+    return grown(extent(whole), lookout(subject))
 
 
 def parts_of(subject: Subject, recording: Recording) -> list[Thing]:

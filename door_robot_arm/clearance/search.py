@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kinematics.frames import Array
+from ..kinematics.frames import Array, inverse
 from ..progress import Progress, Steps
 from .descent import TOUCH, Descent, Records
 from .forest import Forest
 from .paths import Course, Paths, course, hinge_radii, moved
-from .solids import Piece, Solid, inverse
+from .solids import Piece, Solid
 from .triangles import norm
 
 CURVE_ROUGHNESS = 0.02

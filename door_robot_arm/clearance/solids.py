@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kinematics.frames import Array, rotation, transform
+from ..kinematics.frames import Array, inverse, rotation, transform
 from .triangles import winding
 
 PIECE_TRIANGLES = 192  # of a bending surface: short enough to stay nearly rigid
@@ -73,14 +73,6 @@ def unscaled(matrices: Array) -> Array:
     poses = np.array(matrices, float)
     poses[..., :3, :3] = left @ right
     return poses
-
-
-def inverse(poses: Array) -> Array:
-    """Of matrices that only turn and move."""
-    back = poses.copy()
-    back[..., :3, :3] = poses[..., :3, :3].swapaxes(-1, -2)
-    back[..., :3, 3:] = -back[..., :3, :3] @ poses[..., :3, 3:]
-    return back
 
 
 def rigid(points: Array, triangles: Array, poses: Array) -> Solid:

@@ -15,7 +15,7 @@ from typing import Any
 
 import bpy
 
-from ..errors import BadInput, Refusal
+from ..errors import CRASHED, BadInput, Refusal
 from ..preferences import TEXTURES_VARIABLE, remembered_textures
 from ..scene.files import write_text
 from . import job_file
@@ -81,7 +81,16 @@ class _Worker:
         self.receipt, self._errors = folder / "receipt.json", folder / "errors.txt"
         self._start = time.monotonic()
         script = str(PACKAGE / "__main__.py")
-        blender = [bpy.app.binary_path, "-b", "--factory-startup", "--python-exit-code", "3", "--python", script, "--"]
+        blender = [
+            bpy.app.binary_path,
+            "-b",
+            "--factory-startup",
+            "--python-exit-code",
+            str(CRASHED),
+            "--python",
+            script,
+            "--",
+        ]
         command = blender if bpy.app.binary_path else [sys.executable, "-m", PACKAGE.name]
         variables = os.environ | {RECEIPT: str(self.receipt), TEXTURES_VARIABLE: remembered_textures()}
         with self._errors.open("wb") as errors:
@@ -100,7 +109,7 @@ class _Worker:
         said = self._errors.read_text("utf-8", "replace").strip()
         if code in (Refusal.exit_code, BadInput.exit_code):
             return _Outcome(FAILED, code, said)
-        return _Outcome(FAILED, 3, f"Blender stopped with code {code}. {said}")
+        return _Outcome(FAILED, CRASHED, f"Blender stopped with code {code}. {said}")
 
 
 def run(path: Path, at_once: int, again: bool) -> int:

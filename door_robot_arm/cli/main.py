@@ -6,11 +6,10 @@ import signal
 import traceback
 from pathlib import Path
 
-from ..errors import BadInput, DoorArmError
+from ..errors import CRASHED, BadInput, DoorArmError
 from . import batch, options
 from .terminal import complain, say
 
-CRASHED = 3
 CANCELLED = 130
 
 

@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 
 from ..scene import tags
-from ..scene.timeline import Carrier
+from ..scene.carriers import Carrier, armature_of
 from ..scene.visibility import is_solid, shown_objects, stand_ins
-from .surface import Surface, armature_of, joined, weights_of
+from .surface import Surface, joined, weights_of
 
 
 def door_surfaces(door: Carrier) -> dict[Carrier, Surface]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import bpy
 
 from ..scene import tags
-from ..scene.timeline import Carrier
+from ..scene.carriers import Carrier, armature_of
 from ..scene.visibility import stand_ins
 from .asset import UV_CHANNELS
 from .skeleton import joint_name
-from .surface import Surface, armature_of, weights_of
+from .surface import Surface, weights_of
 
 _UV_SOURCES = dict(zip(UV_CHANNELS, (tags.MASK_UV, tags.MASK_UV, tags.TILING_UV), strict=True))
 

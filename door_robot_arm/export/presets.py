@@ -9,13 +9,14 @@ import numpy as np
 
 from ..kinematics.frames import Array
 from ..progress import Progress, Steps
+from ..scene.carriers import Carrier, hang
 from ..surfaces.flatten import Maps
 from . import godot
 from .asset import DOOR, Asset, Piece, Shape
 from .engines import GODOT, UNITY, UNREAL, Engine
 from .formats import write_fbx, write_gltf
 from .materials import FOLDER, Coat, Wardrobe
-from .stage import Stage, hang, skin, staged
+from .stage import Stage, skin, staged
 from .surface import Surface, joined
 
 LINKS = "Links"
@@ -100,9 +101,9 @@ class Preset:
                 if not piece.joint:
                     skin(obj, armature, piece.levels[0].surface.weights)
                     continue
-                hang(obj, armature, piece.joint)
+                hang(obj, Carrier(armature, piece.joint))
                 if piece.hulls or piece.role == DOOR:
-                    hang(_add_body(stage, piece), armature, piece.joint)
+                    hang(_add_body(stage, piece), Carrier(armature, piece.joint))
             write_gltf(stage, path.with_suffix(".gltf"), FOLDER)
         godot.pack(path.with_suffix(".gltf"))
         godot.write_import_settings(path, self._destination / path.name, written.asset.fps)

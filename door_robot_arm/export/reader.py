@@ -7,19 +7,21 @@ import bpy
 import numpy as np
 
 from ..errors import Refusal
+from ..kinematics.boxes import box_of
 from ..kinematics.frames import Array, transform
 from ..scene import tags
 from ..scene.bodies import tolerance
+from ..scene.carriers import Carrier, armature_of
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism, attached
-from ..scene.timeline import Carrier, motion_times
+from ..scene.timeline import motion_times
 from ..scene.units import metres_per_unit
 from .asset import DOOR, MOUNT, ROOT, Asset, Joint, Piece, Shape
 from .clips import cut
 from .door import door_surfaces
 from .part_surfaces import PartSurfaces
 from .skeleton import Skeleton, pivot_of
-from .surface import Surface, armature_of, joined
+from .surface import Surface, joined
 
 CLIP_NAMES = {"arm": ("Open", "Close"), "hoist": ("Lower", "Raise")}
 _MIRROR = np.diag([1.0, -1.0, 1.0])
@@ -163,7 +165,7 @@ class Reader:
         door = joints[DOOR]
         for carrier, world in self._door_surfaces.items():
             surface = world.moved(space)
-            box = np.array([surface.points.min(axis=0), surface.points.max(axis=0)])
+            box = box_of(surface.points)
             motions = (track @ np.linalg.inv(track[0]) for track in (tracks[carrier], door.track))
             name = DOOR
             if np.ptp([transform(motion, box) for motion in motions], axis=0).max() > 4 * blur:

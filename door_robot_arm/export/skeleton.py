@@ -6,13 +6,12 @@ from itertools import takewhile
 import numpy as np
 from mathutils import Matrix
 
-from ..check.subject import holder
 from ..errors import Refusal
 from ..kinematics.frames import Array
 from ..scene import tags
 from ..scene.assembly import SKELETON
+from ..scene.carriers import Carrier
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier
 from .asset import MOUNT, Pivot
 
 
@@ -23,7 +22,7 @@ def joint_name(carrier: Carrier) -> str:
 
 
 def _is_driven(carrier: Carrier, *channels: str) -> bool:
-    paths = {holder(carrier).path_from_id(channel) for channel in channels}
+    paths = {carrier.holder.path_from_id(channel) for channel in channels}
     animation = carrier.obj.animation_data
     return bool(animation) and any(curve.data_path in paths for curve in animation.drivers)
 
@@ -33,7 +32,7 @@ def _turns(carrier: Carrier) -> bool:
 
 
 def pivot_of(carrier: Carrier) -> Pivot | None:
-    joint = holder(carrier)
+    joint = carrier.holder
     if tags.MOTION not in joint or not (_turns(carrier) or _is_driven(carrier, "location")):
         return None
     limits = tuple(joint[tags.RANGE]) if tags.RANGE in joint else None
@@ -41,7 +40,7 @@ def pivot_of(carrier: Carrier) -> Pivot | None:
 
 
 def _local_rest(carrier: Carrier) -> Matrix:
-    joint = holder(carrier)
+    joint = carrier.holder
     location, rotation, scale = joint.matrix_basis.decompose()
     if _is_driven(carrier, "location"):
         location = joint.get(tags.HOME, location)[:]
@@ -50,7 +49,7 @@ def _local_rest(carrier: Carrier) -> Matrix:
         above = joint.parent.bone.matrix_local if joint.parent else Matrix()
         return above.inverted() @ joint.bone.matrix_local @ basis
     parent = carrier.parent()
-    tail = holder(parent).bone.length if parent and parent.bone else 0
+    tail = parent.holder.bone.length if parent and parent.bone else 0
     return Matrix.Translation((0, tail, 0)) @ joint.matrix_parent_inverse @ basis
 
 
@@ -61,7 +60,7 @@ class Skeleton:
         self.root = Carrier(mechanism.root)
         required = list(required)
         chains = [link for rider in (*riders, *required) for link in reversed(self._chain(rider))]
-        names = {joint_name(link) for link in chains if tags.MOTION in holder(link) or link in required}
+        names = {joint_name(link) for link in chains if tags.MOTION in link.holder or link in required}
         self.carriers = {MOUNT: self.root}  # parents first
         for link in chains:
             if joint_name(link) in names:

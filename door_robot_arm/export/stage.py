@@ -12,7 +12,9 @@ import numpy as np
 from mathutils import Matrix
 
 from ..kinematics.frames import Array
+from ..rig.motion import edit_bones
 from ..scene import tags
+from ..scene.arrays import write
 from ..scene.meshes import add_weights
 from ..surfaces.workshop import Workshop, workshop
 from .asset import Asset, Clip, Shape
@@ -113,16 +115,12 @@ class Stage:
     def _add_bones(self, armature: bpy.types.Object, asset: Asset) -> None:
         rests = self._converted(np.array([joint.rest for joint in asset.joints]))
         length = max(np.abs(rests[:, :3, 3]).max() / 4, 1e-3)  # a short bone far out has no precise direction
-        self.scene.view_layers[0].objects.active = armature
-        with self.shop.current(active_object=armature, object=armature):
-            bpy.ops.object.mode_set(mode="EDIT")
-            bones = armature.data.edit_bones
+        with edit_bones(armature) as bones:
             for joint, rest in zip(asset.joints, rests, strict=True):
                 bone = bones.new(joint.name)
                 bone.tail = (0, length, 0)
                 bone.matrix = Matrix(rest.tolist())
                 bone.parent = bones[joint.parent] if joint.parent else None
-            bpy.ops.object.mode_set(mode="OBJECT")
 
     def _add_clip(self, armature: bpy.types.Object, clip: Clip, curves: dict[tuple[str, int], Array]) -> None:
         action = self.own(bpy.data.actions.new(clip.name), clip.name)
@@ -132,15 +130,10 @@ class Stage:
         for (path, index), values in curves.items():
             keys = channels.fcurves.new(path, index=index).keyframe_points
             keys.add(len(frames))
-            keys.foreach_set("co", np.column_stack([frames, values[clip.samples]]).astype(np.float32).ravel())
-            keys.foreach_set("interpolation", np.full(len(frames), _LINEAR, np.int32))
+            write(keys, "co", np.column_stack([frames, values[clip.samples]]))
+            write(keys, "interpolation", np.full(len(frames), _LINEAR))
         track = armature.animation_data_create().nla_tracks.new()
         track.name = track.strips.new(clip.name, 0, action).name = clip.name
-
-
-def hang(obj: bpy.types.Object, armature: bpy.types.Object, bone: str) -> None:
-    obj.parent, obj.parent_type, obj.parent_bone = armature, "BONE", bone
-    obj.matrix_parent_inverse = Matrix.Translation((0, -armature.data.bones[bone].length, 0))  # tail to head
 
 
 def skin(obj: bpy.types.Object, armature: bpy.types.Object, weights: dict[str, Array]) -> None:

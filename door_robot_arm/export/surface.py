@@ -9,12 +9,7 @@ import bpy
 import numpy as np
 
 from ..kinematics.frames import Array, transform
-
-
-def _read(values: bpy.types.bpy_prop_collection, name: str, dtype: type, *width: int) -> Array:
-    found: Array = np.empty((len(values), *width), dtype)
-    values.foreach_get(name, found.ravel())
-    return found
+from ..scene.arrays import add_normals, add_uv_map, corners_of, new_mesh, points_of, read, sizes_of, write
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +28,15 @@ class Surface:
         """`uv_maps` gives, for each channel's name, the mesh's map to fill it from."""
         layers = {name: mesh.uv_layers.get(source) for name, source in uv_maps.items()}
         return cls(
-            _read(mesh.vertices, "co", np.float32, 3),
-            _read(mesh.polygons, "loop_total", np.int32),
-            _read(mesh.loops, "vertex_index", np.int32),
-            _read(mesh.corner_normals, "vector", np.float32, 3),
+            points_of(mesh),
+            sizes_of(mesh),
+            corners_of(mesh),
+            read(mesh.corner_normals, "vector", np.float32, 3),
             {
-                name: _read(layer.uv, "vector", np.float32, 2) if layer else np.zeros((len(mesh.loops), 2), np.float32)
+                name: read(layer.uv, "vector", np.float32, 2) if layer else np.zeros((len(mesh.loops), 2), np.float32)
                 for name, layer in layers.items()
             },
-            _read(mesh.polygons, "material_index", np.int32),
+            read(mesh.polygons, "material_index", np.int32),
         )
 
     @property
@@ -82,20 +77,12 @@ class Surface:
 
     def to_mesh(self, name: str) -> bpy.types.Mesh:
         """Without materials and weights."""
-        mesh = bpy.data.meshes.new(name)
-        mesh.vertices.add(len(self.points))
-        mesh.loops.add(len(self.corners))
-        mesh.polygons.add(len(self.sizes))
-        mesh.attributes["position"].data.foreach_set("vector", self.points.astype(np.float32).ravel())
-        mesh.attributes[".corner_vert"].data.foreach_set("value", self.corners.astype(np.int32))
-        mesh.polygons.foreach_set("loop_start", self.starts.astype(np.int32))
+        mesh = new_mesh(name, self.points, self.corners, self.sizes)
         if len(self.materials) > 1:
-            mesh.polygons.foreach_set("material_index", self.slots.astype(np.int32))
-        mesh.update(calc_edges=True)
+            write(mesh.polygons, "material_index", self.slots)
         for channel, uv in self.uvs.items():
-            mesh.uv_layers.new(name=channel, do_init=False).uv.foreach_set("vector", uv.ravel())
-        normals = mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
-        normals.data.foreach_set("vector", self.normals.astype(np.float32).ravel())
+            add_uv_map(mesh, channel, uv)
+        add_normals(mesh, self.normals)
         return mesh
 
 
@@ -118,10 +105,6 @@ def joined(surfaces: Sequence[Surface]) -> Surface:
         materials,
         dict(weights),
     )
-
-
-def armature_of(obj: bpy.types.Object) -> bpy.types.Object | None:
-    return next((modifier.object for modifier in obj.modifiers if modifier.type == "ARMATURE"), None)
 
 
 def weights_of(mesh: bpy.types.Mesh, obj: bpy.types.Object, armature: bpy.types.Object) -> dict[str, Array]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kinematics.frames import Array, transform
+from ..kinematics.frames import Array, inverse, transform
 from ..mesh.vectors import unit
-from .geometry import area, area_vectors, bar_box, clipped, inverse
+from .geometry import area, area_vectors, bar_box, clipped
 from .site import RAIL_SEARCH_SPANS, SIZE_PER_SPAN, Site, Solid
 
 SLICES = 9

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..check.report import at_frame, length
+from ..errors import listed
 from ..kinematics.frames import transform
 from ..kinematics.skeleton import FIXTURE_RADIUS
 from . import posture, room
@@ -80,7 +81,7 @@ def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) 
     if isinstance(mount, RailFace):
         start, end, _, blockers = mount.stretch(size, float(task.margin(size)))
         if best.length[0] > end - start:
-            names = ", ".join(repr(site.obstacles[index].name) for index in blockers[:MOST_NAMED])
+            names = listed((site.obstacles[index].name for index in blockers), MOST_NAMED)
             needed, free = length(2 * END_ROOM * size * unit), length((end - start) * unit)
             reason = f"An arm of size {size:g} needs {needed} of rail, and {free} is free"
             return f"{reason}{f'; in the way: {names}' * bool(names)}.", "lengthen or clear the rail"

@@ -8,12 +8,12 @@ import numpy as np
 from ..check.report import length as spelled
 from ..design import SIZE_RANGE
 from ..errors import BadInput
-from ..kinematics.frames import Array, X, rotation, transform
+from ..kinematics.frames import Array, X, inverse, rotation, transform
 from ..kinematics.skeleton import FIXTURE_RADIUS, OWN_RAIL_HEIGHT
 from ..mesh.vectors import lengths, unit
 from .bars import WIDTH_PER_SIZE
 from .door import RIM
-from .geometry import inverse, rigid
+from .geometry import rigid
 from .mounts import END_ROOM, Mount, RailFace, hairline
 from .placement import Placements
 from .site import SIZE_PER_SPAN

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..kinematics.frames import Array, transform
+from ..kinematics.frames import Array, inverse, transform
 from ..mesh.vectors import flattened
 from .field import Field
-from .geometry import clipped, inverse, rigid, spread
+from .geometry import clipped, rigid, spread
 from .site import Site
 
 MAP_CELLS = 48  # across a square face

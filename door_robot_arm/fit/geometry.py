@@ -30,14 +30,6 @@ def rigid(x: Array, z: Array, origin: Array) -> Array:
     return matrix
 
 
-def inverse(matrices: Array) -> Array:
-    undone = np.zeros_like(matrices)
-    undone[..., :3, :3] = np.swapaxes(matrices[..., :3, :3], -1, -2)
-    undone[..., :3, 3] = -np.einsum("...ji,...j->...i", matrices[..., :3, :3], matrices[..., :3, 3])
-    undone[..., 3, 3] = 1
-    return undone
-
-
 def _facing(triangles: Array) -> tuple[Array, Array]:
     """Three directions, as rows, from the one that least of the area faces to the one that most does."""
     vectors = area_vectors(triangles)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kinematics.expression import Value
-from ..kinematics.frames import Array, Z, transform
+from ..kinematics.frames import Array, Z, inverse, transform
 from ..kinematics.skeleton import (
     CARRIAGE_REACH,
     CARRIAGE_SIDE,
@@ -17,7 +17,7 @@ from ..kinematics.skeleton import (
 )
 from ..mesh.vectors import unit
 from .bars import Bar
-from .geometry import area_vectors, bounds, clipped, inverse, rigid
+from .geometry import area_vectors, bounds, clipped, rigid
 from .site import SIZE_PER_SPAN, Site
 
 END_ROOM = CARRIAGE_REACH + STOP_ROOM  # from the end of the carriage's travel to the end of the track

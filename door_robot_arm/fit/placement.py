@@ -7,10 +7,9 @@ import numpy as np
 
 from ..design import Dimensions
 from ..kinematics.arm import Gearing, Target, solve
-from ..kinematics.frames import Array, Pose
+from ..kinematics.frames import Array, Pose, inverse
 from ..kinematics.skeleton import Track
 from .door import Bed
-from .geometry import inverse
 
 
 class Motion(NamedTuple):

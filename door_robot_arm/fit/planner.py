@@ -2,31 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 import numpy as np
 
 from ..errors import BadInput, Refusal
-from ..kinematics.frames import Array, matrices, transform
+from ..kinematics.boxes import BOX_TRIANGLES, CORNERS
+from ..kinematics.frames import Array, inverse, matrices, transform
 from ..kinematics.skeleton import OWN_RAIL, link_frames
 from ..mesh.vectors import lengths, unit
 from ..progress import Progress, Steps, nth
 from .bars import Bar, likely_rails, measure
 from .blame import explain
-from .geometry import inverse, thinned
+from .geometry import thinned
 from .mounts import ground, rail_faces, surfaces
 from .placement import Plan
 from .proxies import link_surfaces
 from .room import GUIDE_HEIGHT, GUIDE_SIDE
 from .search import Search
-from .site import CORNERS, Site, Solid
+from .site import Site, Solid
 from .task import Task
 from .twins import are_alike, twin_plan
 
 MOST_RAILS_TRIED = 4
 NEAR_TIE = 0.5  # a bar that is less likely than the best by more than this is no rail of this door
 TIE = 0.02
-BOX_FACES = np.array([(a, a ^ b, a ^ b ^ c) for a, (b, c) in product((0, 7), product((1, 2, 4), repeat=2)) if b != c])
 
 
 @dataclass(eq=False)
@@ -130,7 +129,7 @@ def _solids(choice: Choice, site: Site) -> list[Solid]:
     drift = inverse(site.reference) @ home.reference
     half = np.array([plan.track.length / 2, plan.track.width / 2 + GUIDE_SIDE * size, GUIDE_HEIGHT * size])
     still = np.abs(drift - np.eye(4)).max() < 1e-9
-    solids = [Solid(name, transform(plan.root, CORNERS * half), BOX_FACES, None if still else drift)]
+    solids = [Solid(name, transform(plan.root, CORNERS * half), BOX_TRIANGLES, None if still else drift)]
     pose = {joint: values[0] for joint, values in plan.placement.follow(home.motions, dimensions).pose.items()}
     placed = matrices([frame.scaled(size) for frame in link_frames(dimensions, OWN_RAIL)], pose)
     for link, triangles in link_surfaces(dimensions).items():

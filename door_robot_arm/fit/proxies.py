@@ -9,12 +9,12 @@ import numpy as np
 
 from ..design import MARGIN_PER_SIZE, Design, Dimensions
 from ..kinematics.cable_spans import blend, distances, sampled
-from ..kinematics.frames import Array, Frame, Pose, matrices, transform
+from ..kinematics.frames import Array, Frame, Pose, inverse, matrices, transform
 from ..kinematics.skeleton import JOINTS, LIMITS, OWN_RAIL, REST, link_frames
 from ..mesh.vectors import lengths
 from ..parts.arm import coarse_model
 from ..parts.cables.routes import routes
-from .geometry import area_vectors, inverse, spread
+from .geometry import area_vectors, spread
 
 SAMPLES_PER_SQUARE_METRE = 500
 # The radius of the patch that a sphere stands for, and how much smaller than that it counts. Coarse spheres bulge,

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kinematics.frames import Array, Pose, transform
+from ..kinematics.frames import Array, Pose, inverse, transform
 from ..kinematics.skeleton import OWN_RAIL, OWN_RAIL_HEIGHT
 from ..mesh.vectors import lengths
-from .geometry import inverse
 from .mounts import FOOT_HALF_WIDTH, Mount, RailFace, hairline
 from .placement import Placements
 from .proxies import Spheres

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kinematics.frames import Array, transform
+from ..kinematics.frames import Array, inverse, transform
 from ..kinematics.skeleton import FIXTURE_RADIUS
 from ..mesh.vectors import lengths
 from ..progress import Progress, Steps
 from . import posture, room
 from .candidates import CHOICES, COLUMNS, Candidates
-from .geometry import inverse, spread
+from .geometry import spread
 from .mounts import Mount, RailFace, Surface, hairline, own_track
 from .placement import Placements, Plan
 from .proxies import spheres

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
-from ..kinematics.frames import Array, transform
+from ..kinematics.boxes import CORNERS, box_of, corners
+from ..kinematics.frames import Array, inverse, transform
 from .field import Field
-from .geometry import inverse, plate_box, spread, thinned
+from .geometry import plate_box, spread, thinned
 
 SIZE_PER_SPAN = 0.18  # the arm that suits a door, for each metre across it
 RAIL_SEARCH_SPANS = 2.6  # how far from a door its rail is looked for
 GRAIN_PER_SPAN = 0.008  # the search doesn't see finer detail than this; the check does
 DENSE = 2000  # triangles; a mesh with fewer isn't worth thinning
-CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +57,8 @@ class Mover:
         motions = np.tile(np.eye(4), (count, 1, 1)) if solid.motions is None else solid.motions
         self.undo = inverse(motions)
         used = [points[np.unique(faces)] if len(faces) else solid.points for points, faces in self._shapes]
-        self.own_boxes = np.array([(points.min(axis=0), points.max(axis=0)) for points in used])
-        self.corners = transform(motions, np.where(CORNERS < 0, self.own_boxes[:, :1], self.own_boxes[:, 1:]))
+        self.own_boxes = np.array([box_of(points) for points in used])
+        self.corners = transform(motions, corners(self.own_boxes))
         self.low, self.high = self.corners.min(axis=1), self.corners.max(axis=1)
 
     @property

@@ -6,8 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ..kinematics.frames import Array
-from .geometry import inverse
+from ..kinematics.frames import Array, inverse
 from .mounts import RailFace
 from .placement import Placements, Plan
 from .search import FLAWED, Search

@@ -1,13 +1,13 @@
 """Builds a hoist: model, objects, rig and materials."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import count
 from math import pi, tau
 
 import bpy
 
 from ..design import Look
-from ..hoist_design import LATCH, LOWERED, REACH, SLEW, HoistDesign, HoistDimensions
+from ..hoist_design import LATCH, LOWERED, REACH, SLEW, HoistDesign
 from ..kinematics.expression import Value, clamp
 from ..kinematics.frames import Frame, Vector
 from ..kinematics.hoist import solve
@@ -52,11 +52,6 @@ def build(
         dress(hoist, look)
     bpy.context.view_layer.update()
     return hoist
-
-
-def design_of(hoist: Mechanism) -> HoistDesign:
-    design = HoistDesign(**hoist.record["design"])
-    return replace(design, dimensions=HoistDimensions(**hoist.record["design"]["dimensions"]))
 
 
 def _rig_boom(

@@ -80,3 +80,11 @@ def matrices(frames: Iterable[Frame], pose: Pose) -> dict[str, Array]:
 def transform(matrix: Array, points: Array) -> Array:
     """Points (..., N, 3) moved by matrices (..., 4, 4)."""
     return points @ np.swapaxes(matrix[..., :3, :3], -1, -2) + matrix[..., None, :3, 3]
+
+
+def inverse(poses: Array) -> Array:
+    """Of matrices that only turn and move."""
+    back = poses.copy()
+    back[..., :3, :3] = poses[..., :3, :3].swapaxes(-1, -2)
+    back[..., :3, 3] = -np.einsum("...ji,...j->...i", poses[..., :3, :3], poses[..., :3, 3])
+    return back

@@ -20,9 +20,11 @@ SHOULDER_AHEAD = 0.25
 CRANK = 0.65
 FIXTURE_RADIUS = 0.3  # both fixtures' bases lie within it
 
+CHAIN = ("carriage", "turret", "lower_arm", "elbow", "forearm", "wrist", "flange")  # the link that each joint moves
 HINGES = ("yaw", "shoulder", "elbow", "roll", "pitch", "spin")
 JOINTS = ("travel", *HINGES)
 REST = dict.fromkeys((*JOINTS, "open"), 0.0)  # open: the fingers, from 0 (closed) to 1
+SHOW_POSE = REST | {"shoulder": radians(-10), "elbow": radians(16), "pitch": radians(38)}  # for pictures
 
 # "crank" limits shoulder + elbow, which is the crank's angle against the turret.
 _LIMITS_IN_DEGREES = {

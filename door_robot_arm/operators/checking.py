@@ -1,7 +1,5 @@
 """Check, and going to what it found."""
 
-import math
-
 import bpy
 
 from ..progress import Steps
@@ -50,7 +48,9 @@ class ShowPair(Button):
             if (arm := owner(obj)) and tags.ONLY_IN in obj and not arm.root.library:
                 api.switch(obj[tags.ONLY_IN], [arm])
         if self.properties.is_property_set("frame"):
-            context.scene.frame_set(math.floor(self.frame), subframe=self.frame % 1)
+            from ..scene.timeline import go
+
+            go(self.frame)
         select(context, pair)
 
 

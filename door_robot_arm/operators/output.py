@@ -5,6 +5,7 @@ from pathlib import Path
 import bpy
 
 from ..errors import BadInput
+from ..export.choices import folder_beside
 from ..progress import Steps
 from ..session import Message, state
 from .base import Button, Context, LongButton, api, needs
@@ -21,8 +22,9 @@ def needs_folder(context: Context) -> str | None:
 
 
 def _folder(context: Context) -> Path:
-    blend = Path(bpy.data.filepath)
-    return blend.parent / Path(bpy.path.abspath(_typed_folder(context) or f"{blend.stem}_export")).expanduser()
+    if not (typed := _typed_folder(context)):
+        return folder_beside(bpy.data.filepath)
+    return Path(bpy.data.filepath).parent / Path(bpy.path.abspath(typed)).expanduser()
 
 
 class Export(LongButton):

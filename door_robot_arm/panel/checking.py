@@ -6,7 +6,7 @@ from ..session import state
 from .base import Context, Layout, Step, main_button, message, paragraph
 
 MOST_FINDINGS = 12
-_ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
+_ICONS = {"error": "CANCEL", "warning": "ERROR"}
 
 
 class Check(Step):

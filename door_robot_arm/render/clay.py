@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import bpy
 import numpy as np
 
+from ..scene.arrays import corners_of, points_of, sizes_of, write
 from ..surfaces.nodes import Wire, blank
 from ..surfaces.workshop import Workshop
 
@@ -13,17 +14,12 @@ CLAY, INK = (0.62, 0.6, 0.57), (0.04, 0.05, 0.07)
 
 
 def _measure_sides(mesh: bpy.types.Mesh, scale: float) -> None:
-    points = np.empty((len(mesh.vertices), 3), np.float32)
-    corners, counts = np.empty(len(mesh.loops), np.int32), np.empty(len(mesh.polygons), np.int32)
-    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-    mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
-    mesh.polygons.foreach_get("loop_total", counts)
-    places = points[corners] * scale
+    places, counts = points_of(mesh)[corners_of(mesh)] * scale, sizes_of(mesh)
     ring = places[((counts.cumsum() - counts)[:, None] + np.arange(5) % counts[:, None]).repeat(counts, 0)]
     sides = np.diff(ring, axis=1)
     areas = np.linalg.norm(np.cross(sides, places[:, None] - ring[:, :4]), axis=-1)
     distances = areas / np.maximum(np.linalg.norm(sides, axis=-1), 1e-9)
-    mesh.attributes.new(SIDES, "FLOAT_COLOR", "CORNER").data.foreach_set("color", distances.ravel())
+    write(mesh.attributes.new(SIDES, "FLOAT_COLOR", "CORNER").data, "color", distances)
 
 
 def turn_to_clay(shop: Workshop, stand_ins: Iterable[bpy.types.Object], line: float) -> None:

@@ -10,14 +10,15 @@ from mathutils import Vector
 
 from ..kinematics.frames import Array
 from ..scene import tags
+from ..scene.carriers import Carrier
 from ..scene.mechanism import Mechanism
-from ..scene.timeline import Carrier, motion_times
+from ..scene.timeline import motion_times
 from ..scene.visibility import shown_objects
 from ..surfaces.workshop import Workshop, workshop
 from . import camera
 from .camera import Shot
 from .sight import Viewpoint, viewpoints
-from .stand_ins import points_of
+from .stand_ins import world_points
 from .studio import add_world
 
 KEY, FILL = (1.0, 0.96, 0.9), (0.85, 0.92, 1.0)
@@ -57,7 +58,7 @@ def opening_frames(arm: Mechanism, count: int = 4) -> list[int]:
 def _spread_over(objects: Sequence[bpy.types.Object], frames: Sequence[int]) -> Array:
     """Some of their vertices, as (frames, points, 3)."""
     with workshop() as shop, _linked(shop, objects):
-        posed = ([points_of(obj.evaluated_get(graph)) for obj in objects] for graph in map(shop.evaluated, frames))
+        posed = ([world_points(obj.evaluated_get(graph)) for obj in objects] for graph in map(shop.evaluated, frames))
         return np.array([np.concatenate([points[:: 1 + len(points) // 60] for points in pose]) for pose in posed])
 
 

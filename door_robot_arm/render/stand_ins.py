@@ -7,20 +7,17 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..kinematics.frames import Array
+from ..kinematics.frames import Array, transform
 from ..scene import tags
+from ..scene.arrays import points_of
 from ..scene.mechanism import Mechanism
 from ..surfaces import shader
 from ..surfaces.materials import look_of
 from ..surfaces.workshop import Workshop, workshop
 
 
-def points_of(obj: bpy.types.Object) -> Array:
-    """Its vertices in the world."""
-    points = np.empty((len(obj.data.vertices), 3), np.float32)
-    obj.data.attributes["position"].data.foreach_get("vector", points.ravel())
-    matrix = np.array(obj.matrix_world)
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
+def world_points(obj: bpy.types.Object) -> Array:
+    return transform(np.array(obj.matrix_world), points_of(obj.data))
 
 
 @contextmanager

@@ -9,16 +9,15 @@ from mathutils import Matrix
 
 from ..design import VERSIONS
 from ..kinematics.frames import Array
-from ..kinematics.skeleton import Track
+from ..kinematics.skeleton import SHOW_POSE, Track
 from ..scene import tags
 from ..scene.mechanism import Mechanism
 from ..surfaces.workshop import Workshop, workshop
 from . import camera
 from .clay import turn_to_clay
-from .stand_ins import points_of, stand_ins
+from .stand_ins import stand_ins, world_points
 from .studio import add_studio
 
-POSE = {"yaw": 0, "shoulder": -10, "elbow": 16, "roll": 0, "pitch": 38, "spin": 0}  # degrees
 RAIL_AHEAD = 0.45  # how much of its travel is left before the carriage, at size 1
 PAIR_GAP, PAIR_TURN = 0.45, 28  # metres between the two tools; degrees by which each arm turns to the camera
 
@@ -76,7 +75,7 @@ def _posed(shop: Workshop, mechanism: Mechanism, version: str) -> list[bpy.types
     if mechanism.kind != "arm":
         return stand_ins(shop, mechanism, {})
     size, track = mechanism.record["size"], Track(**mechanism.record["track"])
-    controls = {joint: radians(angle) for joint, angle in POSE.items()} | {
+    controls = SHOW_POSE | {
         "travel": max(track.travel(size) - RAIL_AHEAD * size, 0.0),
         "open": 0.5,
         tags.MODE: tags.MANUAL,
@@ -88,7 +87,7 @@ def _posed(shop: Workshop, mechanism: Mechanism, version: str) -> list[bpy.types
 
 def _points(objects: list[bpy.types.Object], roles: tuple[str, ...] = ()) -> Array:
     wanted = (obj for obj in objects if (obj[tags.PART] in roles if roles else obj[tags.PART] != "guide"))
-    return np.concatenate([points_of(obj) for obj in wanted])
+    return np.concatenate([world_points(obj) for obj in wanted])
 
 
 def _face_to_face(arms: list[list[bpy.types.Object]]) -> None:
@@ -110,7 +109,7 @@ def studio_picture(mechanism: Mechanism, view: View, width: int, samples: int) -
         objects = [obj for arm in arms for obj in arm]
         if view.clay:
             turn_to_clay(shop, objects, line=0.8 * camera.SENSOR / view.lens / width)
-        floor = min(points_of(obj)[:, 2].min() for obj in objects)
+        floor = min(world_points(obj)[:, 2].min() for obj in objects)
         add_studio(shop, _points(objects), floor, view.azimuth)
         subject = _points(objects, view.roles)
         if not view.roles:  # down to the floor that it stands on

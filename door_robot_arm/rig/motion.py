@@ -1,6 +1,7 @@
 """Makes objects and bones move as their frames say."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import bpy
 
@@ -19,24 +20,30 @@ def with_ancestors(frames: Sequence[Frame], keys: Iterable[str | None]) -> list[
     return [frame for frame in frames if frame.key in wanted]
 
 
-def add_bones(armature: bpy.types.Object, frames: Sequence[Frame], length: float) -> None:
-    """A bone for each frame, with the root's axes. Bones need Edit Mode, so a scratch scene hosts it."""
-    workshop = bpy.data.scenes.new("bones")
+@contextmanager
+def edit_bones(armature: bpy.types.Object) -> Iterator[bpy.types.ArmatureEditBones]:
+    """Bones are made in Edit Mode, so a scratch scene hosts it."""
+    host = bpy.data.scenes.new("bones")
     try:
-        workshop.collection.objects.link(armature)
-        layer = workshop.view_layers[0]
+        host.collection.objects.link(armature)
+        layer = host.view_layers[0]
         layer.objects.active = armature
-        with bpy.context.temp_override(scene=workshop, view_layer=layer, active_object=armature, object=armature):
+        with bpy.context.temp_override(scene=host, view_layer=layer, active_object=armature, object=armature):
             bpy.ops.object.mode_set(mode="EDIT")
-            bones = armature.data.edit_bones
-            for frame in frames:
-                bone = bones.new(frame.key)
-                x, y, z = frame.origin
-                bone.head, bone.tail = (x, y, z), (x, y + length, z)
-                bone.parent = bones[frame.parent] if frame.parent else None
+            yield armature.data.edit_bones
             bpy.ops.object.mode_set(mode="OBJECT")
     finally:
-        bpy.data.scenes.remove(workshop)
+        bpy.data.scenes.remove(host)
+
+
+def add_bones(armature: bpy.types.Object, frames: Sequence[Frame], length: float) -> None:
+    """A bone for each frame, with the root's axes."""
+    with edit_bones(armature) as bones:
+        for frame in frames:
+            bone = bones.new(frame.key)
+            x, y, z = frame.origin
+            bone.head, bone.tail = (x, y, z), (x, y + length, z)
+            bone.parent = bones[frame.parent] if frame.parent else None
 
 
 def drive_frames(holders: Iterable[tuple[Frame, Holder]], pose: Pose, store: Store) -> None:

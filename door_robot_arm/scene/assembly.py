@@ -10,13 +10,14 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Vector
 
 from ..kinematics.frames import Frame
 from ..parts.model import Model, Part
 from ..rig.drivers import Holder
 from ..rig.motion import add_bones, with_ancestors
 from . import tags
+from .carriers import Carrier, hang
 from .mechanism import Mechanism, mechanisms
 from .meshes import add_weights, hull_block, mesh_block
 from .removal import remove
@@ -134,7 +135,7 @@ class Assembly:
         if on_bones:
             for part in parts:
                 if part.frame:
-                    _hang_from_bone(objects[part.key], part.frame)
+                    hang(objects[part.key], Carrier(base, part.frame))
             return holders
         origins = {None: Vector()} | {frame.key: Vector(frame.origin) for frame in frames}
         for frame in with_ancestors(frames, [part.frame for part in parts]):
@@ -184,8 +185,3 @@ class Assembly:
                 if not obj.vertex_groups:
                     add_weights(obj, part.skin.bones, weights)
         return full
-
-
-def _hang_from_bone(obj: bpy.types.Object, bone: str) -> None:
-    obj.parent_type, obj.parent_bone = "BONE", bone
-    obj.matrix_parent_inverse = Matrix.Translation((0, -obj.parent.data.bones[bone].length, 0))  # tail to head

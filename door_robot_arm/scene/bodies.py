@@ -7,9 +7,12 @@ import bpy
 import numpy as np
 
 from ..errors import BadInput
+from ..kinematics.boxes import box_of
 from ..kinematics.frames import Array, transform
 from ..progress import Progress, Steps, within
-from .timeline import Carrier, go, sample, time_dependent, visit
+from .arrays import points_of, triangles_of
+from .carriers import Carrier
+from .timeline import go, sample, visit
 from .visibility import Obstacle
 
 MOST_TRIANGLES = 20_000_000  # near the arm; the rest of the scene is never read
@@ -57,8 +60,7 @@ class Body:
 
 def moving_carriers(found: Sequence[Obstacle]) -> list[Carrier]:
     """Those whose matrices `read_bodies` needs."""
-    changing = time_dependent()
-    moving = [obstacle.evaluated for obstacle in found if obstacle.evaluated in changing]
+    moving = [obstacle.evaluated for obstacle in found if obstacle.changes]
     return [carrier for obj in moving for carrier in (Carrier(obj), *_bones(obj))]
 
 
@@ -71,11 +73,11 @@ def read_bodies(
     """
     if matrices is None:
         matrices = yield from within(sample(moving_carriers(found), times), 0, 1 / 3)
-    changing = time_dependent()
     go(times[0])
     sources = {obstacle.evaluated: obstacle for obstacle in found}
+    changing = [obj for obj, obstacle in sources.items() if obstacle.changes]
     instancers = {entry.parent.original for entry in _graph().object_instances if entry.is_instance} & set(sources)
-    reshaped = [obj for obj in sources if changing.get(obj) or (obj in changing and obj in instancers)]
+    reshaped = [obj for obj in changing if sources[obj].reshapes or obj in instancers]
     near = {obj for obj in sources if obj in instancers or _box_meets(obj, region, matrices.get(Carrier(obj)))}
     roaming = [obj for obj in reshaped if obj not in near]
     for note in visit(times if roaming else times[:0], "Finding what bends"):
@@ -83,7 +85,7 @@ def read_bodies(
         if note:
             yield note._replace(fraction=1 / 3)
 
-    stretched = [obj for obj in sources if obj in near and obj in changing and not _is_rigid(matrices[Carrier(obj)])]
+    stretched = [obj for obj in changing if obj in near and not _is_rigid(matrices[Carrier(obj)])]
     films: dict[bpy.types.Object, list[Shape]] = {obj: [] for obj in (*reshaped, *stretched) if obj in near}
     for note in visit(times if films else times[:0], "Reading what bends"):
         for obj, (points, triangles) in _shapes(films, region).items():
@@ -99,8 +101,7 @@ def read_bodies(
     count = 0
     for number, obj in enumerate((*rigid, *films)):
         shape = films[obj][0] if obj in films else shapes.get(obj) or own_shape(obj)
-        if (count := count + len(shape[1])) > MOST_TRIANGLES:
-            raise BadInput(f"Over {MOST_TRIANGLES:,} triangles lie near the door. Ignore or hide the densest objects.")
+        _require_few(count := count + len(shape[1]))
         body = Body(sources[obj], *shape, Carrier(obj), Carrier(obj).matrix())
         if obj in films:
             bodies += _pieces(body, films[obj], {c: matrices[c] for c in (Carrier(obj), *_bones(obj))})
@@ -116,10 +117,6 @@ def tolerance(points: Array) -> float:
     return 2e-5 + 2e-6 * float(np.abs(points).max(initial=0))
 
 
-def corners(box: Array) -> Array:
-    return np.array([[box[i, 0], box[j, 1], box[k, 2]] for i in range(2) for j in range(2) for k in range(2)])
-
-
 def _graph() -> bpy.types.Depsgraph:
     return bpy.context.evaluated_depsgraph_get()
 
@@ -133,10 +130,9 @@ def _bones(obj: bpy.types.Object) -> Iterator[Carrier]:
 
 def _box_meets(obj: bpy.types.Object, region: Region, matrices: Array | None = None) -> bool:
     """Anywhere on its way through these matrices, or else where it is now."""
-    box = transform(np.array(obj.matrix_world if matrices is None else matrices), np.array(obj.bound_box)).reshape(
-        -1, 3
-    )
-    return not ((box.min(axis=0) > region[..., 1, :]) | (box.max(axis=0) < region[..., 0, :])).any(axis=-1).all()
+    way = np.array(obj.matrix_world if matrices is None else matrices)
+    low, high = box_of(transform(way, np.array(obj.bound_box)).reshape(-1, 3))
+    return not ((low > region[..., 1, :]) | (high < region[..., 0, :])).any(axis=-1).all()
 
 
 def _is_rigid(track: Array) -> bool:
@@ -156,16 +152,18 @@ def _mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
 
 
 def _mesh_shape(mesh: bpy.types.Mesh, matrix: object) -> Shape:
-    points, triangles = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
-    if len(triangles) > MOST_TRIANGLES or not len(triangles):
-        return np.empty((0, 3)), triangles[: MOST_TRIANGLES + 1]
-    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
-    world = transform(np.array(matrix), points.astype(float))
+    _require_few(len(mesh.loops) - 2 * len(mesh.polygons))
+    triangles = triangles_of(mesh)
+    world = transform(np.array(matrix), points_of(mesh).astype(float)) if len(triangles) else np.empty((0, 3))
     if not (sound := np.isfinite(world).all(axis=1)).all():
         triangles = triangles[sound[triangles].all(axis=1)]
         world[~sound] = world[sound][0] if sound.any() else 0
     return world, triangles
+
+
+def _require_few(triangles: int) -> None:
+    if triangles > MOST_TRIANGLES:
+        raise BadInput(f"Over {MOST_TRIANGLES:,} triangles lie near the door. Ignore or hide the densest objects.")
 
 
 def own_shape(obj: bpy.types.Object) -> Shape:
@@ -176,10 +174,7 @@ def own_shape(obj: bpy.types.Object) -> Shape:
 
 def own_points(obj: bpy.types.Object) -> Array:
     """Those of `own_shape`, read quickly."""
-    mesh = _mesh(obj.evaluated_get(_graph()))
-    points = np.empty((len(mesh.vertices), 3), np.float32)
-    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-    return transform(np.array(obj.matrix_world, np.float32), points)
+    return transform(np.array(obj.matrix_world, np.float32), points_of(_mesh(obj.evaluated_get(_graph()))))
 
 
 def own_bones(obj: bpy.types.Object) -> Array:

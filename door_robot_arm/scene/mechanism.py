@@ -35,6 +35,12 @@ class Mechanism:
         self.root[tags.RECORD] = json.dumps(self.record | entries)
 
     @property
+    def home(self) -> bpy.types.Scene:
+        """The current scene if it stands there, or else its own."""
+        scenes = self.root.users_scene
+        return scenes[0] if scenes and bpy.context.scene not in scenes else bpy.context.scene
+
+    @property
     def door(self) -> bpy.types.Object | None:
         return self.root.get(tags.DOOR)
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -12,41 +11,12 @@ from bpy_extras.anim_utils import action_get_channelbag_for_slot
 from ..errors import BadInput
 from ..kinematics.frames import Array
 from ..progress import Progress, Steps
+from .arrays import read
+from .carriers import Carrier
 
 MOST_FRAMES = 20_000
 FRAMES_PER_NOTE = 16
 CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
-
-
-class Carrier(NamedTuple):
-    """An object, or a bone of an armature: what a door or an obstacle rides on."""
-
-    obj: bpy.types.Object
-    bone: str = ""
-
-    @property
-    def name(self) -> str:
-        return f"{self.obj.name}:{self.bone}" if self.bone else self.obj.name
-
-    def matrix(self) -> Array:
-        world = np.array(self.obj.matrix_world, float)
-        return world @ np.array(self.obj.pose.bones[self.bone].matrix) if self.bone else world
-
-    def parent(self) -> "Carrier | None":
-        if self.bone:
-            above = self.obj.pose.bones[self.bone].parent
-            return Carrier(self.obj, above.name if above else "")
-        if not self.obj.parent:
-            return None
-        pose = self.obj.parent.pose if self.obj.parent_type == "BONE" else None
-        return Carrier(self.obj.parent, self.obj.parent_bone if pose and self.obj.parent_bone in pose.bones else "")
-
-    def lineage(self) -> Iterator["Carrier"]:
-        """Itself, then its parents."""
-        carrier: Carrier | None = self
-        while carrier:
-            yield carrier
-            carrier = carrier.parent()
 
 
 def go(time: float) -> None:
@@ -147,6 +117,11 @@ def motion_times(objects: Iterable[bpy.types.Object]) -> Array:
     return np.union1d(np.arange(first, last + 1), keys).astype(float)
 
 
+def evenly(times: Array, most: int) -> Array:
+    """Some of these times, with the first and the last."""
+    return times[np.unique(np.linspace(0, len(times) - 1, most).round().astype(int))]
+
+
 def key_times(objects: Iterable[bpy.types.Object]) -> Array:
     """Of whatever animates these objects."""
     found = [times for block in _influences(objects) for times in _key_times(block)]
@@ -179,9 +154,7 @@ def _key_times(block: bpy.types.ID) -> Iterator[Array]:
     if channels := animation.action and action_get_channelbag_for_slot(animation.action, animation.action_slot):
         for curve in channels.fcurves:
             if not curve.mute and len(curve.keyframe_points) > 1:
-                keys = np.empty(2 * len(curve.keyframe_points), np.float32)
-                curve.keyframe_points.foreach_get("co", keys)
-                yield keys[::2]
+                yield read(curve.keyframe_points, "co", np.float32, 2)[:, 0]
     for track in animation.nla_tracks if animation.use_nla else ():
         for strip in track.strips:
             if not (track.mute or strip.mute):

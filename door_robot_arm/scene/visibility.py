@@ -8,6 +8,7 @@ import bpy
 
 from ..errors import BadInput, suggestion
 from . import tags
+from .timeline import time_dependent
 
 SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
@@ -16,6 +17,8 @@ class Obstacle(NamedTuple):
     original: bpy.types.Object
     evaluated: bpy.types.Object  # the original, or its visible stand-in
     hidden: bool  # and not included
+    changes: bool  # over time
+    reshapes: bool  # and not only by moving as a whole
 
 
 def is_solid(obj: bpy.types.Object) -> bool:
@@ -87,4 +90,8 @@ def obstacles(
         if obj in shown or (tags.OWNER not in obj and (hidden_too or obj in include))
     ]
     with stand_ins(obj for obj in found if obj not in shown) as copies:
-        yield [Obstacle(obj, copies.get(obj, obj), obj in copies and obj not in include) for obj in found]
+        changing, evaluated = time_dependent(), {obj: copies.get(obj, obj) for obj in found}
+        yield [
+            Obstacle(obj, seen, seen != obj and obj not in include, seen in changing, changing.get(seen, False))
+            for obj, seen in evaluated.items()
+        ]

@@ -12,8 +12,9 @@ from ..mesh.sheets import INK
 from ..progress import Steps, nth
 from ..scene.files import safe_name
 from ..scene.mechanism import Mechanism
+from ..scene.removal import purge
 from . import oven, pixels, shader, texels
-from .materials import drop_unused, materials_of
+from .materials import materials_of
 from .nodes import Graph, Wire, blank
 from .quality import Quality
 from .workshop import Workshop
@@ -104,6 +105,6 @@ def bake_steps(
         images.append(image := pixels.packed_image(f"{name}.png", file))
         for material in materials_of(mechanism):
             shader.use_masks(material, image)
-        drop_unused()
+        purge()
         image.name = name  # free again, now that the earlier bake has gone
     return images

@@ -11,6 +11,7 @@ import numpy as np
 from ..kinematics.frames import Array
 from ..progress import Steps, nth, within
 from ..scene import tags
+from ..scene.arrays import read, write
 from ..scene.files import safe_name, staged_folder
 from ..scene.mechanism import Mechanism
 from . import oven, pixels, shader, texels
@@ -83,12 +84,11 @@ def _copy_materials(shop: Workshop, parts: Sequence[bpy.types.Object], whole: bp
     for part in parts:
         slots = [slot.material for slot in part.material_slots] or [None]
         originals += (material for material in dict.fromkeys(slots) if material not in originals)
-        own = np.empty(len(part.data.polygons), np.int32)
-        part.data.polygons.foreach_get("material_index", own)
+        own = read(part.data.polygons, "material_index", np.int32)
         indices.append(np.take([originals.index(material) for material in slots], own, mode="clip"))
     for material in originals:
         whole.materials.append(shop.own(material.copy() if material else bpy.data.materials.new("DRA Workshop")))
-    whole.polygons.foreach_set("material_index", np.concatenate(indices).astype(np.int32))
+    write(whole.polygons, "material_index", np.concatenate(indices))
 
 
 def _map_steps(mechanism: Mechanism, masks: bytes, formula: Formula | None, side: int, samples: int) -> Steps[Array]:

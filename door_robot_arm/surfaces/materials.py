@@ -11,7 +11,9 @@ from ..design import Look
 from ..kinematics.frames import Array
 from ..mesh.data import Finish
 from ..scene import tags
+from ..scene.arrays import read, write
 from ..scene.mechanism import Mechanism, mechanisms
+from ..scene.removal import purge
 from . import shader
 from .finishes import MATERIALS, recipes
 from .sets import chosen_sets
@@ -28,10 +30,8 @@ def _meshes(mechanism: Mechanism) -> set[bpy.types.Mesh]:
 
 
 def face_finishes(mesh: bpy.types.Mesh) -> Array:
-    finishes = np.zeros(len(mesh.polygons), np.int32)
-    if tags.FINISH in mesh.attributes:
-        mesh.attributes[tags.FINISH].data.foreach_get("value", finishes)
-    return finishes
+    stored = mesh.attributes.get(tags.FINISH)
+    return read(stored.data, "value", np.int32) if stored else np.zeros(len(mesh.polygons), np.int32)
 
 
 def materials_of(mechanism: Mechanism) -> list[bpy.types.Material]:
@@ -64,16 +64,11 @@ def look_of(mechanism: Mechanism) -> Look:
     return Look(**stored | colours | {"wear": wear})
 
 
-def drop_unused() -> None:
-    for blocks in (bpy.data.node_groups, bpy.data.images):
-        bpy.data.batch_remove([block for block in blocks if tags.OURS in block and not block.users])
-
-
 def _add_slots(mesh: bpy.types.Mesh, materials: list[bpy.types.Material]) -> None:
     used, indices = np.unique(_SLOT_OF_FINISH[face_finishes(mesh)], return_inverse=True)
     for slot in used:
         mesh.materials.append(materials[slot])
-    mesh.polygons.foreach_set("material_index", indices.astype(np.int32))
+    write(mesh.polygons, "material_index", indices)
     mesh.update()
 
 
@@ -116,8 +111,7 @@ def dress(mechanism: Mechanism, look: Look) -> None:
     for mesh in _meshes(mechanism):
         if not mesh.materials:
             _add_slots(mesh, dressed)
-    bpy.data.batch_remove([material for material in dressed if not material.users])
-    drop_unused()
+    purge()
 
     mechanism.set_control(shader.WEAR, float(look.wear))
     mechanism.root.id_properties_ui(shader.WEAR).update(

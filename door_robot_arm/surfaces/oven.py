@@ -12,6 +12,7 @@ from ..errors import BadInput
 from ..kinematics.frames import Array
 from ..progress import Progress, Steps
 from ..scene import tags
+from ..scene.arrays import add_normals, add_uv_map, corners_of, new_mesh, points_of, read, sizes_of, write
 from ..scene.mechanism import Mechanism
 from . import pixels
 from .materials import face_finishes
@@ -23,12 +24,6 @@ SAMPLES_PER_STEP = 5e6  # some seconds' work
 MOST_STEPS = 5  # each costs a pass over the whole image
 # Bakes some parts, given as they are and as one object.
 type Job = Callable[[Workshop, Sequence[bpy.types.Object], bpy.types.Object], Array]
-
-
-def _read(items: bpy.types.bpy_prop_collection, name: str, width: int = 1, kind: type = np.float32) -> Array:
-    values: Array = np.empty((len(items), width), kind)
-    items.foreach_get(name, values.ravel())
-    return values
 
 
 def atlas_parts(mechanism: Mechanism) -> list[bpy.types.Object]:
@@ -53,31 +48,19 @@ def _spread(clouds: list[Array]) -> Iterable[Array]:
 def joined(shop: Workshop, parts: Sequence[bpy.types.Object], size: float) -> bpy.types.Object:
     """A copy of the parts as they are modelled, at size 1, with no materials."""
     meshes = [part.data for part in parts]
-    whole = shop.own(bpy.data.meshes.new("DRA Workshop"))
-    points, corners, starts = [], [], []
-    vertex_count = loop_count = 0
-    for mesh in meshes:
-        points.append(_read(mesh.attributes["position"].data, "vector", 3) / size)
-        corners.append(_read(mesh.attributes[".corner_vert"].data, "value", 1, np.int32) + vertex_count)
-        starts.append(_read(mesh.polygons, "loop_start", 1, np.int32) + loop_count)
-        vertex_count, loop_count = vertex_count + len(mesh.vertices), loop_count + len(mesh.loops)
-    whole.vertices.add(vertex_count)
-    whole.loops.add(loop_count)
-    whole.polygons.add(sum(map(len, starts)))
 
-    def fill(items: bpy.types.bpy_prop_collection, name: str, pieces: Iterable[Array], kind: type = np.float32) -> None:
-        items.foreach_set(name, np.concatenate(list(pieces)).astype(kind).ravel())
+    def of_all(column: Callable[[bpy.types.Mesh], Array]) -> Array:
+        return np.concatenate([column(mesh) for mesh in meshes])
 
-    fill(whole.attributes["position"].data, "vector", _spread(points))
-    fill(whole.attributes[".corner_vert"].data, "value", corners, np.int32)
-    fill(whole.polygons, "loop_start", starts, np.int32)
-    whole.update(calc_edges=True)
-    normals = (_read(mesh.corner_normals, "vector", 3) for mesh in meshes)
-    fill(whole.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER").data, "vector", normals)
-    fill(whole.attributes.new(tags.FINISH, "INT", "FACE").data, "value", map(face_finishes, meshes), np.int32)
+    points = np.concatenate([*_spread([points_of(mesh) / size for mesh in meshes])])
+    counts = np.array([len(mesh.vertices) for mesh in meshes])
+    corners = of_all(corners_of) + np.repeat(counts.cumsum() - counts, [len(mesh.loops) for mesh in meshes])
+    whole = shop.own(new_mesh("DRA Workshop", points, corners, of_all(sizes_of)))
+    add_normals(whole, of_all(lambda mesh: read(mesh.corner_normals, "vector", np.float32, 3)))
+    write(whole.attributes.new(tags.FINISH, "INT", "FACE").data, "value", of_all(face_finishes))
     for layer in (tags.TILING_UV, tags.MASK_UV):
-        places = (_read(mesh.uv_layers[layer].uv, "vector", 2) for mesh in meshes)
-        fill(whole.uv_layers.new(name=layer, do_init=False).uv, "vector", places)
+        places = [read(mesh.uv_layers[layer].uv, "vector", np.float32, 2) for mesh in meshes]
+        add_uv_map(whole, layer, np.concatenate(places))
     return shop.add(whole)
 
 

@@ -23,8 +23,9 @@ from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
 from door_robot_arm.scene import tags
 from door_robot_arm.scene.bodies import own_shape
+from door_robot_arm.scene.carriers import Carrier
 from door_robot_arm.scene.demo_ship import add_demo_ship
-from door_robot_arm.scene.timeline import Carrier, go, sample
+from door_robot_arm.scene.timeline import go, sample
 from door_robot_arm.scene.visibility import shown_objects, stand_ins
 
 from . import duration, peak_memory, ratio, seconds, table

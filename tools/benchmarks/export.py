@@ -16,7 +16,7 @@ from unittest.mock import patch
 from door_robot_arm.arm.fitting import fit_steps
 from door_robot_arm.export import formats
 from door_robot_arm.export import run as exporting
-from door_robot_arm.export.choices import ENGINES
+from door_robot_arm.export.choices import ENGINES, Choices
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
 from door_robot_arm.scene.demo_ship import add_demo_ship
@@ -53,7 +53,7 @@ def _timed_export(arms, engines):
         patch.object(exporting, "flatten_steps", timed("flatten", exporting.flatten_steps)),
         clock("all"),
     ):
-        finish(exporting.export_steps(arms, Path(folder), engines, quality="draft", texture_size=2048))
+        finish(exporting.export_steps(arms, Path(folder), Choices(engines, quality="draft", texture_size=2048)))
     return spent
 
 

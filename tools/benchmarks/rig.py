@@ -19,7 +19,7 @@ import numpy as np
 from door_robot_arm import api
 from door_robot_arm.arm.binding import binding_of
 from door_robot_arm.kinematics.expression import symbol
-from door_robot_arm.kinematics.skeleton import JOINTS, LIMITS, Track, link_frames
+from door_robot_arm.kinematics.skeleton import CHAIN, JOINTS, LIMITS, Track, link_frames
 from door_robot_arm.rig.arm import drive_solver
 from door_robot_arm.rig.compiler import Slot
 from door_robot_arm.rig.drivers import channel, drive, property_store
@@ -30,7 +30,6 @@ from tests.scenery import link
 from . import duration, ratio, seconds, table
 
 FRAMES = range(1, 121)
-CHAIN = ("carriage", "turret", "lower_arm", "elbow", "forearm", "wrist", "flange")
 GOOD_ENOUGH = (1e-3, 0.1)
 SETTINGS = {
     "LEGACY": [{"iterations": count} for count in (20, 50, 150, 500)],
