@@ -121,24 +121,27 @@ def _relaxed(headings: Array, first: complex, lasts: Array, step: float, hub: fl
     return headings
 
 
-def wrap(key: str, start: Array, end: Array, joint: Frame, snug: float, count: int) -> Span:
+def wrap(key: str, start: Array, end: Array, joint: Frame, snug: tuple[float, float], count: int) -> Span:
     """Along a shaft that rolls about X: a chain whose slack rises in a bow, which the roll winds into a helix.
 
-    Both ends lie on one side of the axis. At the joint's limits the helix has closed down to the radius `snug`.
+    `start` and `end` are the held links (2, 3), on one side of the axis. At the joint's limits the helix has closed
+    down to the radii `snug`, at its start and its end.
     """
     assert joint.limits
     axis = np.array([0, *joint.origin[1:]])
-    first, last = (complex(*(point - axis)[1:]) for point in (start, end))  # across the shaft, as y + iz
+    first, last = (complex(*(point - axis)[1:]) for point in (start[1], end[0]))  # across the shaft, as y + iz
     angles = np.append(np.linspace(*joint.limits, _POSES), 0)
     share = np.linspace(0, 1, count + 1)
-    wound = share - 0.07 * np.sin(2 * pi * share) - 0.03 * np.sin(pi * share)  # each corner's share of the roll
-    lifted = np.sin(pi * share**0.8) ** 1.3  # and of the bow; both come gently to the ends
-    tight = np.maximum(abs(last) + (abs(first) - abs(last)) * (1 - share) ** 2, snug * (lifted > 1e-6))
-    lead = 0.8 * (end[0] - start[0]) / (count + 1.6)  # held at either end
-    length = end[0] - start[0] - 2 * lead
+    wound = share - 0.05 * np.sin(2 * pi * share) - 0.04 * np.sin(pi * share)  # each corner's share of the roll
+    lifted = np.sin(pi * share**0.9) * last / abs(last)  # and of the bow, which stands straight out
+    radii = abs(last) + (abs(first) - abs(last)) * (1 - share) ** 2.5
+    radii[1:-1] = np.maximum(radii, np.linspace(*snug, count + 1))[1:-1]
+    tight = radii * np.exp(1j * np.linspace(np.angle(first), np.angle(last), count + 1))
+    length = end[0, 0] - start[1, 0]
 
     def across(bow: Array, angle: Array) -> Array:
-        return (tight * first / abs(first) + 1j * bow[..., None] * lifted) * np.exp(1j * angle[..., None] * wound)
+        lagging = bow * np.exp(-0.8j * np.sin(angle))  # or it would swing down among the cables below
+        return (tight + lagging[..., None] * lifted) * np.exp(1j * angle[..., None] * wound)
 
     def advances(corners: Array) -> Array:
         return np.sqrt(np.maximum(links**2 - np.abs(np.diff(corners)) ** 2, 0))
@@ -147,7 +150,7 @@ def wrap(key: str, start: Array, end: Array, joint: Frame, snug: float, count: i
     bows = np.linspace(0, length / 2, 200)
     reaches = advances(across(bows, angles[:, None])).sum(-1)
     flat = across(np.array([np.interp(-length, -row, bows) for row in reaches]), angles)
-    xs = start[0] + lead + np.pad(advances(flat), ((0, 0), (1, 0))).cumsum(1)
+    xs = start[1, 0] + np.pad(advances(flat), ((0, 0), (1, 0))).cumsum(1)
     corners = axis + np.stack([xs, flat.real, flat.imag], -1)
 
     # Each link takes its share of the roll, and then the least turn that lays it along its new heading.
@@ -161,7 +164,7 @@ def wrap(key: str, start: Array, end: Array, joint: Frame, snug: float, count: i
         Y: np.arcsin(turned[..., 0, 2]),
         Z: np.arctan2(-turned[..., 0, 1], turned[..., 0, 0]),
     }
-    return _chain(key, joint, np.vstack([start, corners[-1], end]), angles, turns)
+    return _chain(key, joint, np.vstack([start[0], corners[-1], end[1]]), angles, turns)
 
 
 def _mirror(normals: Array) -> Array:

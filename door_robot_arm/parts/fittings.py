@@ -115,11 +115,12 @@ def dot(detail: Detail, radius: float) -> Mesh:
 def motor(detail: Detail, radius: float, length: float) -> Mesh:
     """A servo motor: a flange, a finned body, and an encoder cap."""
     r, fins, cap = radius, 0.16 * length, 0.74 * length
+    screws = screw(detail, 0.065 * r).around(3, 0.485 * r, 0.25) if r > 0.1 else UNCUT
     body = lathe(
         detail,
         *(GUNMETAL, (r, 0), (r, fins, 0.004), BLACK, (0.84 * r, fins), (0.84 * r, cap)),
         *(GUNMETAL, (0.98 * r, cap), (0.98 * r, 0.86 * length, 0.004), STEEL, (0.8 * r, 0.86 * length)),
-        *(BLACK, (0.8 * r, 0.885 * length), (0.76 * r, length, 0.16 * r), (0.36 * r, length)),
+        *(BLACK, (0.8 * r, 0.885 * length), (0.76 * r, length, 0.16 * r), screws, (0.36 * r, length)),
         *(GUNMETAL, (0.33 * r, length - 0.006), (0, length - 0.006)),
     )
     return join(body, flutes(detail, BLACK, 18, 0.84 * r, 0.94 * r, fins, cap)).named("motor")

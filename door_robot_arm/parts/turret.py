@@ -6,23 +6,23 @@ from math import acos, tau
 import numpy as np
 
 from ..design import Dimensions
-from ..kinematics.frames import Array, X, Z
+from ..kinematics.frames import Array, X, Z, rotation
 from ..kinematics.skeleton import SHOULDER_AHEAD, SHOULDER_HEIGHT, TURNTABLE_HEIGHT
-from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, STEEL, Mesh, join
+from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.loft import sweep
-from ..mesh.outlines import arc, corners_of, divided, rectangle, rounded, spaced
+from ..mesh.outlines import arc, corners_of, divided, path, rectangle, rounded, spaced
 from ..mesh.sheets import wrapped
-from ..mesh.solids import Step, boss, cushion, lathe
-from ..mesh.vectors import ease
-from .cables.hardware import cable_sides, gland, housing
+from ..mesh.solids import Step, boss, cushion, lathe, slab
+from ..mesh.vectors import ease, lifted
+from .cables.hardware import cable_sides, gland
 from .fittings import cover, dot, screw, sunk_screw, vent
 from .layout import CHEEK_INNER, CHEEK_OUTER, CHEEK_SHARE, Plan
 
 SHOULDER = complex(SHOULDER_AHEAD, SHOULDER_HEIGHT - TURNTABLE_HEIGHT)  # in the side view
 BODY_RADIUS = 0.41
 DECK_SLOPE = 0.21
-LOOM_PITCH = 0.042
+GLANDS, GLAND_PITCH = 5, 0.078
 BEARING = 0.004  # how far the shoulder's bearing stands out of a cheek
 
 
@@ -46,22 +46,28 @@ def _body(plan: Plan) -> Mesh:
     foot = lathe(d, GUNMETAL, (0, 0), (r + 0.012, 0, 0.004), (r + 0.012, 0.022, 0.004), BLACK, (r - 0.01, 0.022))
     drum = lathe(d, PAINT, (r - 0.006, 0.021), (r, 0.028), (r, 0.045), (r, deck, 0.06), (0, deck))
     front = deck - DECK_SLOPE * r
-    rows = min(3, int((front - 0.055) / LOOM_PITCH))  # a larger drum leaves less wall
-    return join(foot, drum.warped(sloped), wrapped(_loom(d, rows), r) if rows > 0 else NOTHING).named("turret housing")
+    height = min(0.118, front - 0.058)  # a larger drum leaves less wall
+    return join(foot, drum.warped(sloped), _gland_row(d, height) if height > 0.085 else NOTHING).named("turret housing")
 
 
-def _loom(detail: Detail, rows: int) -> Mesh:
-    """Flat: cables side by side across the turret's front, between two rows of glands and under a clamp."""
-    half, stand, radius, tall = 0.2, 0.026, 0.011, rows * LOOM_PITCH
-    heights = (np.arange(rows) - (rows - 1) / 2) * LOOM_PITCH
-    line = np.outer(np.linspace(0.04 - half, half - 0.04, detail.count(8, 2) + 1), X)
-    cable = sweep(spaced(cable_sides(detail, radius), radius), line, RUBBER)
-    glands = gland(detail, radius, 0.06).at((-half, 0, 0), X).paired(0)
-    screws = screw(detail, 0.007).at(1j * np.unique(heights[[0, -1]]))
-    box = housing(detail, rectangle(detail, 0.062, tall + 0.012, 0.014), GUNMETAL, -0.04, 2 * stand + 0.004, screws)
-    clamp = boss(detail, rectangle(detail, 0.028, tall, 0.008), STEEL, (0, -0.03), (0, stand + 0.016, 0.004))
-    strands = join(cable, glands).repeated(1j * heights).moved(z=stand)
-    return join(strands, box.moved(half + 0.031).paired(0), clamp).moved(y=0.04 + tall / 2)
+def _gland_row(detail: Detail, height: float) -> Mesh:
+    """On a plate across the turret's front. Their cables turn down into a duct on its foot."""
+    r, radius, reach, duct = BODY_RADIUS, 0.0135, 0.098, 0.05
+    half, facet = GLANDS * GLAND_PITCH / 2, 0.25 / detail.count(6)
+    screws = screw(detail, 0.008).at([-half - 0.012, half + 0.012])
+    outline = divided(rectangle(detail, 2 * half + 0.066, 0.066, 0.016), facet)
+    panel = boss(detail, outline, GUNMETAL, (0, -0.03), (0, 0.012, 0.004), screws).moved(y=height)
+    section = rounded(
+        detail, (-0.01, 0.018), (reach + 0.026, 0.018, 0.005), (reach + 0.026, duct, 0.012), (-0.01, duct)
+    )
+    stations = np.linspace(-half, half, detail.count(8, 2) + 1)
+    rows = [(-half - 0.006, -0.005), *((x, 0.0) for x in stations), (half + 0.006, -0.005)]
+    ledge = slab(detail, section, GUNMETAL, *((inset, x) for x, inset in rows)).at((0, 0, 0), (-1, 0, 0), Z)
+    line = path(detail, (0.03, height), (reach, height, 0.034), (reach, duct - 0.005))
+    cable = sweep(spaced(cable_sides(detail, radius), radius), lifted(line, 0), RUBBER).on_left(0)
+    entry = join(gland(detail, radius, 0.052).at((0.011, 0, height), X), cable).moved(r)
+    angles = (np.arange(GLANDS) - (GLANDS - 1) / 2) * GLAND_PITCH / r
+    return join(wrapped(join(panel, ledge), r), entry.copies(rotation(Z, angles)))
 
 
 def _cheek_outline(detail: Detail, radius: float) -> Array:

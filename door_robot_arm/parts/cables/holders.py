@@ -9,7 +9,7 @@ from ...kinematics.frames import Array, Vector, X, Z
 from ...kinematics.skeleton import Track, link_frames
 from ...mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, Finish, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.outlines import corners_of, grown, outward, rectangle, rounded
+from ...mesh.outlines import corners_of, grown, outward, rectangle, rounded, symmetric
 from ...mesh.solids import boss, plate
 from ...mesh.vectors import cross, unit
 from .. import layout as at
@@ -46,7 +46,7 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
 
     def at_end(route: Route, end: int, lid: Vector | Array, *meshes: Mesh) -> Mesh:
         """With Z along the cable, out of its gland."""
-        return _placed(route, route.ends[end], lid, join(*meshes), -1 if end else 1)
+        return _placed(route, route.ends[end], lid, *meshes, sense=-1 if end else 1)
 
     warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
     on_deck = box(at.DECK - way.LOOP_LOW - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
@@ -69,23 +69,31 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
             at_end(thick, -1, RIGHT, thick_glands, junction),
             at_end(thin, 0, RIGHT, thin_glands),
         ],
-        "elbow": [_placed(thin, thin.share(2, 0.5), Z, clamp(detail, way.THIN, way.THIN_APART, way.CLAMP, 0.18))],
+        "elbow": [
+            _placed(
+                thin, thin.share(2, 0.5), Z, clamp(detail, way.THIN, way.THIN_APART, way.CLAMP, 0.05), _pedestal(detail)
+            )
+        ],
         "forearm": [at_end(thin, -1, side, thin_glands, on_forearm)],
     }
     return {link: join(*meshes).moved(*-origins[link]) for link, meshes in carried.items()}
 
 
+def _pedestal(detail: Detail) -> Mesh:
+    """A cast foot under a clamp, on the elbow's hub."""
+    side = symmetric(detail, (0.08, -0.17, 0), (0.024, -0.04, 0.016))
+    return plate(detail, side, GUNMETAL, 0.03, 0.008).at((0, 0, 0), X, (0, 0, -1)).named("cable clamp")
+
+
 def _cowl(detail: Detail, long: float) -> Mesh:
     """Glands stand on z = 0, and its back sweeps down into the link, which lies toward -Y."""
-    side = rounded(
-        detail, (0, -0.15), (long, -0.15), (long, -0.09, 0.05), (0.55 * long, 0.04, 0.3 * long), (0, 0.04, 0.02)
-    )
-    shell = plate(detail, side, GUNMETAL, 0.066, 0.009, screw(detail, 0.007).at([0.034 + 0.004j, 0.034 - 0.045j]))
-    face = boss(detail, rectangle(detail, 0.112, 0.06, 0.02), BLACK, (0, -0.012), (0, 0.004, 0.002))
+    side = rounded(detail, (0, -0.11), (long, -0.05), (long, 0.05, 0.02), (0, 0.04, 0.024))
+    shell = plate(detail, side, GUNMETAL, 0.064, 0.014)
+    face = boss(detail, rectangle(detail, 0.108, 0.058, 0.024), BLACK, (0, -0.012), (0, 0.005, 0.002))
     return join(shell.at((0, 0, 0), X, (0, 0, -1)), face).named("junction box")
 
 
-def _placed(route: Route, along: float, facing: Vector | Array, mesh: Mesh, sense: int = 1) -> Mesh:
+def _placed(route: Route, along: float, facing: Vector | Array, *meshes: Mesh, sense: int = 1) -> Mesh:
     """With its Z along the route, or against it, and its Y the way that it is `facing`."""
     (point,), (turn,) = route.axes(np.array([along]))
-    return mesh.at(point, sense * turn[:, 2], cross(np.asarray(facing), sense * turn[:, 2]))
+    return join(*meshes).at(point, sense * turn[:, 2], cross(np.asarray(facing), sense * turn[:, 2]))

@@ -16,8 +16,9 @@ from .route import Route
 
 LAYER = -0.355  # the plane on the arm's right that is kept free for cables
 LOOP_LOW = at.DECK + 0.066  # the bundle on the carriage
-STRAND, BUNDLE, THICK, THIN = 0.021, 0.047, 0.027, 0.016  # radii
+STRAND, BUNDLE, THICK, THIN = 0.021, 0.047, 0.027, 0.018  # radii
 THICK_APART, THIN_APART = 0.076, 0.056  # between the centres of a pair
+BOW_LEAN = radians(12), radians(36)  # at the elbow and at the wrist
 BUNDLE_GLAND, THICK_GLAND, THIN_GLAND, CLAMP = 0.11, 0.1, 0.07, 0.045  # the lengths that each holds
 
 
@@ -49,7 +50,7 @@ def routes(dimensions: Dimensions) -> Routes:
     box = End(shoulder + up * (dimensions.lower_arm - 0.5), 0)
     clamp = End(shoulder + up * 0.69 + ahead * 0.14, radians(-86))
     run = End(clamp.point + up * 0.125 - ahead * 0.14, 0)
-    swing = np.interp(dimensions.lower_arm, (1.6, 2.1), (0.24, 0.1))  # clear of the thin pair when the arm is folded
+    swing = np.interp(dimensions.lower_arm, (1.55, 2.1), (0.3, 0.1))  # clear of the thin pair when the arm is folded
     thick = Route(
         _straight("turret", gland, THICK_GLAND),
         bend("thick", gland.further(THICK_GLAND), clamp, joints["lower_arm"], cheek + 0.11, 1.07, 8, -swing),
@@ -60,21 +61,22 @@ def routes(dimensions: Dimensions) -> Routes:
     )
 
     gland = End(box.point + up * 0.125 - ahead * 0.075, radians(-55))
-    clamp = End(elbow + up * (at.ELBOW_HUB + 0.1) - ahead * 0.02, radians(90))
-    bow = clamp.further(CLAMP).point
-    side = unit((bow - joints["elbow"].origin) * (0, 1, 1))
-    wrist = End(
-        joints["wrist"].origin
-        - ahead * (0.02 + 0.22 * dimensions.forearm)
-        + side * (dimensions.wrist_drum / 2 + 0.085),
-        radians(90),
+    # Clamp and gland lean into the bow, so that it is one arc.
+    clamp = End(elbow + up * (at.ELBOW_HUB + 0.075) - ahead * 0.03, radians(90) - BOW_LEAN[0])
+    bow, lead = clamp.further(CLAMP), 0.07 * dimensions.forearm
+    side = unit((bow.point - joints["elbow"].origin) * (0, 1, 1))
+    mouth = (
+        joints["wrist"].origin - ahead * (0.02 + 0.22 * dimensions.forearm) + side * (dimensions.wrist_drum / 2 + 0.056)
     )
+    inward = ahead * np.cos(BOW_LEAN[1]) - side * np.sin(BOW_LEAN[1])
+    snug = 0.75 * dimensions.forearm_root - 0.025, dimensions.wrist_drum / 2 + 0.075
+    leads = np.array([bow.point, bow.further(lead).point]), np.array([mouth - lead * inward, mouth])
     thin = Route(
         _straight("lower_arm", gland, THIN_GLAND),
-        bend("thin", gland.further(THIN_GLAND), clamp, joints["elbow"], at.ELBOW_HUB + 0.09, 1.02, 6),
+        bend("thin", gland.further(THIN_GLAND), clamp, joints["elbow"], at.ELBOW_HUB + 0.075, 1.02, 6),
         _straight("elbow", clamp, CLAMP),
-        wrap("bow", bow, wrist.point, joints["forearm"], 0.57 * dimensions.forearm_root + 0.035, 5),
-        _straight("forearm", wrist, THIN_GLAND),
+        wrap("bow", *leads, joints["forearm"], snug, 5),
+        held("forearm", np.linspace(mouth, mouth + THIN_GLAND * inward, 3)),
         across={0: X, 2: Y, 3: Y, 4: np.cross(side, X)},
     )
     return Routes(bundle, thick, thin)
