@@ -15,6 +15,7 @@ from door_robot_arm.arm.build import build
 from door_robot_arm.design import Design, Look
 from door_robot_arm.progress import finish
 from door_robot_arm.render import camera
+from door_robot_arm.render.blockout import DOORS, WALLS, greyed
 from door_robot_arm.render.on_site import opening_frames, site
 from door_robot_arm.render.run import preview_steps, render_steps
 from door_robot_arm.render.views import VIEWS, studio_picture, views_of
@@ -22,6 +23,8 @@ from door_robot_arm.scene import tags
 from door_robot_arm.surfaces import pixels
 from door_robot_arm.surfaces.materials import dress
 from door_robot_arm.surfaces.quality import Quality
+from door_robot_arm.surfaces.workshop import workshop
+from tests import scenery
 
 SHIP_KEYS = {1: (0, 0, 0), 12: (0, 1.2, 0), 48: (-6, 1.2, 0), 72: (-6, 1.2, 0), 108: (0, 1.2, 0), 120: (0, 0, 0)}
 
@@ -94,6 +97,24 @@ def test_the_camera_finds_the_one_open_side(side):
     with site([mover], [1, 9], 2, (4 / 3,)) as place:
         assert place.shot.back @ side > 0.8
         assert red_share(place.picture(9, 48)) > 0.25
+
+
+def test_scenery_without_a_look_is_greyed_and_the_rest_is_left():
+    bare, plain, white = (scenery.box(name, (0, 0, 0), (1, 1, 1)) for name in ("Bare", "Plain", "White"))
+    for obj in (plain, white):
+        obj.data.materials.append(bpy.data.materials.new(obj.name))
+    white.active_material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (1, 1, 1, 1)
+    before = file_state()
+    with workshop() as shop:
+        shown = list(greyed(shop, [bare, plain, white], [plain]))
+        for obj in shown:
+            shop.scene.collection.objects.link(obj)
+        meshes = [obj.evaluated_get(shop.evaluated(1)).data for obj in shown]
+        trees = [mesh.materials[mesh.polygons[0].material_index].node_tree for mesh in meshes]
+        colours = [tree.nodes["Principled BSDF"].inputs["Base Color"].default_value[:3] for tree in trees]
+    assert np.array(colours) == pytest.approx(np.array([WALLS, DOORS, (1, 1, 1)]))
+    assert file_state() == before
+    assert not bare.modifiers and not bare.data.materials
 
 
 def test_an_overview_cuts_into_a_closed_room():

@@ -140,7 +140,7 @@ def wrap(key: str, start: Array, end: Array, joint: Frame, snug: tuple[float, fl
     length = end[0, 0] - start[1, 0]
 
     def across(bow: Array, angle: Array) -> Array:
-        lagging = bow * np.exp(-0.8j * np.sin(angle))  # or it would swing down among the cables below
+        lagging = bow * np.exp(-0.45j * np.sin(angle) * (1 + np.sin(angle)))  # or it would swing down among the cables
         return (tight + lagging[..., None] * lifted) * np.exp(1j * angle[..., None] * wound)
 
     def advances(corners: Array) -> Array:

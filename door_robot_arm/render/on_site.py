@@ -6,20 +6,21 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
-from ..kinematics.frames import Array
+from ..kinematics.frames import Array, transform
 from ..scene import tags
 from ..scene.carriers import Carrier
-from ..scene.mechanism import Mechanism
+from ..scene.mechanism import Mechanism, mechanisms
 from ..scene.timeline import motion_times
 from ..scene.visibility import shown_objects
 from ..surfaces.workshop import Workshop, workshop
 from . import camera
+from .blockout import greyed
 from .camera import Shot
 from .sight import Viewpoint, viewpoints
 from .stand_ins import world_points
 from .studio import add_world
+from .views import HAND
 
 KEY, FILL = (1.0, 0.96, 0.9), (0.85, 0.92, 1.0)
 
@@ -97,17 +98,18 @@ def site(
     links = sorted((part for part in parts if part[tags.PART] not in ("guide", "cable", "detail")), key=str)
     subject = _spread_over(links, frames)
     framed = subject.reshape(-1, 3)
+    hand = _spread_over([part for part in links if part[tags.PART] in HAND] or links, frames[:1])[0]
     if overview and (doors := {arm.door for arm in arms if arm.door and arm.door.type == "MESH"}):
         framed = np.concatenate([framed, *_spread_over(list(doors), frames)])
     with workshop(samples) as shop:
         members = shop.scene.collection.objects
-        for obj in shown_objects() - parts:
-            if obj.type != "LIGHT":
-                members.link(obj)
-        places = viewpoints(shop, dict(zip(frames, subject, strict=True)), framed, aspects, overview)
+        scenery = (obj for obj in shown_objects() - parts if obj.type != "LIGHT")
+        for obj in greyed(shop, scenery, {arm.door for arm in mechanisms(bpy.context.scene.objects)}):
+            members.link(obj)
+        places = viewpoints(shop, dict(zip(frames, subject, strict=True)), hand, framed, aspects, overview)
         shot = places[0].shot
         for obj in list(members):  # what is cut away whole should cast no shadow
-            corners = np.array([obj.matrix_world @ Vector(corner) for corner in obj.bound_box])
+            corners = transform(np.array(obj.matrix_world), np.array(obj.bound_box))
             if overview and obj.type == "MESH" and not obj.is_instancer and shot.depths(corners).max() < shot.near:
                 members.unlink(obj)
         for part in parts:

@@ -23,8 +23,11 @@ class Viewpoint:
 
 def _spread(points: Array, shot: Shot) -> float:
     """How much of the picture the points spread over: little when an arm is seen end on."""
-    across = (points - shot.place) @ shot.axes[:, :2] / shot.depths(points)[:, None]
-    return float(abs(np.linalg.det(np.cov(across.T * shot.lens))) ** 0.25)
+    return _extent((points - shot.place) @ shot.axes[:, :2] / shot.depths(points)[:, None] * shot.lens)
+
+
+def _extent(flat: Array) -> float:
+    return float(abs(np.linalg.det(np.cov(flat.T))) ** 0.25)
 
 
 def _shot(framed: Array, back: Array, lens: float, aspects: tuple[float, ...], cut_away: bool) -> Shot:
@@ -36,9 +39,12 @@ def _shot(framed: Array, back: Array, lens: float, aspects: tuple[float, ...], c
 
 
 def viewpoints(
-    shop: Workshop, subject: Mapping[int, Array], framed: Array, aspects: tuple[float, ...], cut_away: bool
+    shop: Workshop, subject: Mapping[int, Array], hand: Array, framed: Array, aspects: tuple[float, ...], cut_away: bool
 ) -> list[Viewpoint]:
-    """Places all round, best first. The workshop holds the scenery alone, and `subject` points to see by frame."""
+    """Places all round, best first. The workshop holds the scenery alone.
+
+    `subject` has the points to see, by frame, and `hand` some that should not be seen end on.
+    """
     shots = [
         _shot(framed, direction(azimuth, elevation), lens, aspects, cut_away)
         for azimuth, elevation, lens in product(AZIMUTHS, ELEVATIONS, [max(LENSES)] if cut_away else LENSES)
@@ -56,9 +62,8 @@ def viewpoints(
     def merit(place: Viewpoint) -> float:
         shot = place.shot
         level = 1 - shot.back[2] ** 2
-        return (
-            place.seen**4 * LENSES[int(shot.lens)] * level * sum(_spread(points, shot) for points in subject.values())
-        )
+        spread = sum(_spread(points, shot) for points in subject.values()) * _extent(hand @ shot.axes[:, :2])
+        return place.seen**4 * LENSES[int(shot.lens)] * level * spread
 
     places = (Viewpoint(shot, 1 - sum(hits) / len(hits)) for shot, hits in zip(shots, blocked, strict=True))
     return sorted(places, key=merit, reverse=True)

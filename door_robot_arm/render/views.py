@@ -34,7 +34,7 @@ class View:
     fill: float = 0.9
 
 
-_HAND = ("wrist", "flange", "tool", "finger")
+HAND = ("wrist", "flange", "tool", "finger")
 VIEWS = {
     "versions": View(-90, 7, 16 / 9, 50, versions="AB", fill=0.92),
     "left": View(90, 5, lens=85),
@@ -43,8 +43,8 @@ VIEWS = {
     "clay_base": View(-128, 24, roles=("carriage", "turret"), clay=True),
     "clay_lower_arm": View(-68, 8, roles=("lower_arm",), clay=True, fill=0.97),
     "clay_base_front": View(24, 16, roles=("carriage", "turret"), clay=True),
-    "wrist_a": View(-52, 4, lens=70, roles=_HAND, versions="A", fill=0.8),
-    "wrist_b": View(-76, 10, lens=70, roles=_HAND, versions="B", fill=0.8),
+    "wrist_a": View(-52, 4, lens=70, roles=HAND, versions="A", fill=0.8),
+    "wrist_b": View(-76, 10, lens=70, roles=HAND, versions="B", fill=0.8),
 }
 
 
