@@ -7,9 +7,9 @@ from door_robot_arm.arm.fitting import fit_steps
 from door_robot_arm.design import Design
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
+from tests import product
 
 QUICK = Design(detail="LOW")
-KINDS = ("objects", "meshes", "armatures", "materials", "node_groups", "images", "collections", "actions", "scenes")
 
 
 def fit(arm=None, **request):
@@ -17,9 +17,8 @@ def fit(arm=None, **request):
 
 
 def inventory():
-    blocks = {kind: sorted(block.name for block in getattr(bpy.data, kind)) for kind in KINDS}
     places = {obj.name: (obj.parent and obj.parent.name, *sorted(obj.keys())) for obj in bpy.data.objects}
-    return blocks, places, bpy.context.scene.frame_current
+    return product.inventory(), places, bpy.context.scene.frame_current
 
 
 def world(obj):

@@ -7,11 +7,14 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+import numpy as np
+
 from ..design import DETAILS, VERSIONS, Colour, Dimensions, Look
 from ..errors import BadInput, suggestion
 from ..export.choices import ENGINES, ORIGINS
 from ..fit.request import ELBOW_SIDES
 from ..hoist_design import RIGS, HoistDesign, HoistDimensions
+from ..surfaces.pixels import to_linear
 from ..surfaces.quality import QUALITIES, TEXTURE_SIZES
 
 PROGRAM = "blender -b --command door_robot_arm"
@@ -48,8 +51,7 @@ def colour(text: str) -> Colour:
     digits = re.fullmatch(r"#?([0-9a-fA-F]{6})", text.strip())
     if not digits:
         raise argparse.ArgumentTypeError(f"{text!r} is not a hex colour such as F2F2EE")
-    shares = (byte / 255 for byte in bytes.fromhex(digits[1]))
-    red, green, blue = (each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in shares)
+    red, green, blue = to_linear(np.frombuffer(bytes.fromhex(digits[1]), np.uint8) / 255).tolist()
     return red, green, blue
 
 

@@ -12,8 +12,9 @@ from urllib.parse import unquote
 import bpy
 
 from .. import api
+from ..arm.doors import object_named
 from ..design import VERSIONS
-from ..errors import BadInput, Refusal, suggestion
+from ..errors import BadInput, Refusal
 from ..preferences import remembered_textures
 from ..scene.files import safe_name, save_blend, staged_folder, written_in
 from ..scene.units import metres_per_unit
@@ -207,7 +208,7 @@ def _fit_arguments(options: Namespace) -> tuple[Sequence[api.Request], api.Desig
             include=tuple(options.include),
             clearance=options.clearance and options.clearance / metres_per_unit(),
             size=options.size,
-            grip=_place_of(grip) if grip else None,
+            grip=object_named(grip, "object").matrix_world.translation.to_tuple() if grip else None,
             elbow=options.elbow.upper(),
         )
         for door, rail, grip in zip_longest(doors, options.rail, options.grip, fillvalue="")
@@ -222,13 +223,6 @@ def _fit_arguments(options: Namespace) -> tuple[Sequence[api.Request], api.Desig
         new_look if new_look != look else None,
         options.version,
     )
-
-
-def _place_of(name: str) -> tuple[float, float, float]:
-    objects = bpy.context.scene.objects
-    if name not in objects:
-        raise BadInput(f"--grip: the scene has no object named {name!r}.{suggestion(name, objects.keys())}")
-    return objects[name].matrix_world.translation.to_tuple()
 
 
 def _export_arguments(options: Namespace) -> dict[str, Any]:
