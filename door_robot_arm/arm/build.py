@@ -55,7 +55,7 @@ def erect(
         travel = track.travel(design.size)
         add_controls(arm.root, travel)
         solver = add_object(arm, "solver")
-        drive_frames(assembly.add(model), joint_symbols(solver), property_store(solver, "part"))
+        drive_frames(assembly.add(model), joint_symbols(arm.root, solver), property_store(solver, "part"))
         drive_solver(arm.root, solver, design, Gearing(0.0, (0.0, 0.0, 0.0), travel))
         for obj in arm.parts():
             if obj[tags.PART] == "fixture":

@@ -10,7 +10,7 @@ from ..design import VERSIONS, Design
 from ..kinematics.arm import Gearing, Target, Triple, solve
 from ..kinematics.expression import Expr, Value, clamp, if_less, symbol
 from ..kinematics.frames import Pose
-from ..kinematics.skeleton import HINGES, LIMITS, REST
+from ..kinematics.skeleton import HINGES, JOINTS, LIMITS
 from ..scene import tags
 from .compiler import Slot
 from .drivers import channel, control, custom, drive, property_store
@@ -42,11 +42,15 @@ def add_controls(root: bpy.types.Object, travel: float) -> None:
     slider("open", "Opens version A's fingers", 0.0, 1.0, "FACTOR")
 
 
-def joint_symbols(solver: bpy.types.Object) -> Pose:
-    """The joints as the parts read them, so that a new door changes the solver alone."""
-    for joint in REST:
+def joint_symbols(root: bpy.types.Object, solver: bpy.types.Object) -> Pose:
+    """The joints as the parts read them, so that a new door changes the solver alone.
+
+    The fingers read the root: whatever reads the solver is worked out again at every frame.
+    """
+    for joint in JOINTS:
         solver[joint] = 0.0
-    return {joint: control(solver, joint) for joint in REST}
+    fingers = if_less(control(root, tags.MODE), tags.REST, control(root, "open"), 0.0)
+    return {joint: control(solver, joint) for joint in JOINTS} | {"open": fingers}
 
 
 def drive_solver(
@@ -62,7 +66,7 @@ def drive_solver(
         solver.driver_remove(custom(solver, name).path)
         del solver[name]
     mode = control(root, tags.MODE)
-    outputs = {custom(solver, "open"): if_less(mode, tags.REST, control(root, "open"), 0.0)}
+    outputs: dict[Slot, Value] = {}
 
     def choose(joint: str, solved: Value) -> Value:
         return if_less(mode, tags.MANUAL, solved if reader else 0.0, control(root, joint) * (tags.REST - mode))

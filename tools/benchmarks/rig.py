@@ -154,3 +154,8 @@ def run() -> Iterator[str]:
         for name, (time, (slip, turn)) in results.items()
     )
     yield table(("Two arms", "A frame", "Against ours", "Solving alone", "Against ours", "Slip"), rows)
+    best = (min(results[name][0] for name in ("Standard IK", "iTaSC")) - doors) / (unsolved - doors)
+    yield (
+        f"Moving the objects takes {duration(unsolved - doors)}, so a solver that cost nothing would be {ratio(best)} "
+        "as fast as the faster IK over the whole frame."
+    )
