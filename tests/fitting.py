@@ -4,7 +4,10 @@ import bpy
 import numpy as np
 
 from door_robot_arm.arm.fitting import fit_steps
-from door_robot_arm.design import Design
+from door_robot_arm.arm.jobs import assign
+from door_robot_arm.arm.survey import shared_times, survey
+from door_robot_arm.design import Design, Dimensions
+from door_robot_arm.fit.planner import plan_all
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
 from tests import product
@@ -14,6 +17,17 @@ QUICK = Design(detail="LOW")
 
 def fit(arm=None, **request):
     return finish(fit_steps([Request(**request)], QUICK, arm=arm))
+
+
+def choices(**request):
+    jobs = finish(assign([Request(**request)], None, []))
+    times = finish(shared_times([job.door for job in jobs]))
+    return finish(plan_all([finish(survey(job.door, job.request, Dimensions(), times, set())).task for job in jobs]))
+
+
+def plan(**request):
+    (choice,) = choices(**request)
+    return choice.plan
 
 
 def inventory():

@@ -14,12 +14,9 @@ def link(name, data=None, parent=None, location=(0, 0, 0)):
 
 def box(name, low, high, parent=None):
     """Its origin is its parent's, so `low` and `high` are in the parent's space."""
-    low, high = Vector(low), Vector(high)
-    shape, mesh = bmesh.new(), bpy.data.meshes.new(name)
-    bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale((low + high) / 2, None, high - low))
-    shape.to_mesh(mesh)
-    shape.free()
-    return link(name, mesh, parent)
+    obj = boxes(name, (low, high))
+    obj.parent = parent
+    return obj
 
 
 def animate(holder, path, keys):
@@ -52,3 +49,13 @@ def sliding_bay(parent=None, frames=20):
     door = box("Panel", (-1.2, -0.1, 0.05), (1.2, 0, 3), parent)
     animate(door, "location", {1: (0, 0, 0), frames: (2, 0, 0)})
     return door, rail
+
+
+def boxes(name, *corners):
+    """One mesh of loose boxes, each given as (low, high)."""
+    shape, mesh = bmesh.new(), bpy.data.meshes.new(name)
+    for low, high in (map(Vector, pair) for pair in corners):
+        bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale((low + high) / 2, None, high - low))
+    shape.to_mesh(mesh)
+    shape.free()
+    return link(name, mesh)

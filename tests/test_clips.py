@@ -29,8 +29,10 @@ def clips(keys, last=None):
         ({1: 0, 10: 2, 15: 2, 25: 0, 30: 0, 40: 2, 45: 2, 55: 0}, None, (1, 10), (15, 25)),
         ({1: 0, 10: 2, 15: 2, 25: 0.004}, 30, (1, 10), (15, 25)),
         ({5: 0, 20: 2}, 30, (5, 20), (20, 5)),
+        ({1: 0, 10: 2, 20: 0, 30: 2}, None, (1, 10), (10, 20)),
+        ({1: 0, 10: 2, 20: 0, 30: 2, 40: 0}, None, (1, 10), (10, 20)),
     ],
-    ids="ship waits turns_back pauses pauses_late bounces ajar_first twice nearly_shut stays_open".split(),  # noqa: SIM905
+    ids="ship waits turns_back pauses pauses_late bounces ajar_first twice nearly_shut stays_open loop loops".split(),  # noqa: SIM905
 )
 def test_clips_begin_and_end_where_the_door_does(keys, last, opens, closes):
     found = clips(keys, last)

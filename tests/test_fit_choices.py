@@ -9,28 +9,15 @@ from mathutils import Matrix, Vector
 
 from door_robot_arm.arm import fitting
 from door_robot_arm.arm.jobs import assign
-from door_robot_arm.arm.survey import shared_times, survey
 from door_robot_arm.check.report import Finding, Severity, Topic
 from door_robot_arm.check.run import check_steps
 from door_robot_arm.design import Dimensions
 from door_robot_arm.errors import BadInput, Refusal
-from door_robot_arm.fit.planner import plan_all
 from door_robot_arm.fit.request import Request
 from door_robot_arm.progress import finish
 from door_robot_arm.scene.bodies import own_shape
-from tests.fitting import fit
+from tests.fitting import choices, fit, plan
 from tests.scenery import animate, box, link, rig_with_bone, skin, sliding_bay
-
-
-def choices(**request):
-    jobs = finish(assign([Request(**request)], None, []))
-    times = finish(shared_times([job.door for job in jobs]))
-    return finish(plan_all([finish(survey(job.door, job.request, Dimensions(), times, set())).task for job in jobs]))
-
-
-def plan(**request):
-    (choice,) = choices(**request)
-    return choice.plan
 
 
 def doors(**request):
@@ -147,6 +134,23 @@ def test_a_hidden_obstacle_counts_only_when_included():
     assert plan().rail == "Beam"
     with pytest.raises(Refusal, match="'Screen'"):
         plan(include=("Screen",))
+
+
+def test_what_blocks_most_placements_is_named_first():
+    sliding_bay()
+    box("End wall", (2.6, -8, 0), (2.8, 0, 5))
+    mover("Old arm", (-1.5, -3.2, 0.3), (0.8, -2, 3), (2, 0, 0))
+    with pytest.raises(Refusal, match="blocked by 'Old arm'"):
+        plan(door="Panel", rail="Beam")
+
+
+def test_a_muted_track_is_named_when_nothing_moves():
+    animation = sliding_bay()[0].animation_data
+    track = animation.nla_tracks.new()
+    track.strips.new("Open", 1, animation.action)
+    track.mute, animation.action = True, None
+    with pytest.raises(BadInput, match="Unmute an NLA track of 'Panel'"):
+        doors()
 
 
 def test_short_reach_is_measured():

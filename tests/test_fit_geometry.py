@@ -61,7 +61,7 @@ def test_a_turned_square_plate_gets_its_own_box(seed):
 def test_a_bar_is_measured_without_its_end_plates(seed):
     plates = [block((0.01, 0.3, 0.3), (x, 0, 0.1)) for x in (-2.99, 2.99)]
     triangles, turn = turned(np.concatenate([block((3, 0.2, 0.1)), *plates]), seed)
-    bar = measure(solid(triangles))
+    bar = measure(("solid",), triangles)
 
     assert [bar.half[0], *sorted(bar.half[1:])] == pytest.approx([3, 0.1, 0.2], abs=1e-4)
     assert bar.frame[:3, 3] == pytest.approx([40, -7, 3], abs=1e-4)

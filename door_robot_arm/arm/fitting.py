@@ -172,10 +172,10 @@ def _try_again(work: _Work, choice: Choice, verdict: Verdict, report: Report) ->
     plan = (yield from choice.search.next_plan()) if placement_matters and work.attempts < MOST_ATTEMPTS else None
     if not plan:
         reasons = "\n".join(dict.fromkeys(error.message for error in errors))
-        raise Refusal(
-            f"No arm for {work.job.door.name!r} passes Check. At best:\n{reasons}\n"
-            "To try: move what blocks it, or leave that out with --ignore; ask for less --clearance or --size."
-        )
+        advice = "pin another --size or --grip point"
+        if any(error.topic == Topic.CLEARANCE for error in errors):
+            advice = "move what blocks it, or leave that out with --ignore; ask for less --clearance or --size"
+        raise Refusal(f"No arm for {work.job.door.name!r} passes Check. At best:\n{reasons}\nTo try: {advice}.")
     choice.plan, choice.leader = plan, None
     work.discard()
 

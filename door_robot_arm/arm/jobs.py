@@ -9,7 +9,7 @@ import numpy as np
 
 from ..design import Dimensions
 from ..errors import BadInput, listed
-from ..fit.bars import likely_rails
+from ..fit.rails import likely_rails
 from ..fit.request import Request
 from ..kinematics.frames import transform
 from ..progress import Steps, nth, within
@@ -117,7 +117,10 @@ def _detect(request: Request, taken: Sequence[Carrier], notes: list[str]) -> Ste
     if not found:
         if others := (yield from find_bending(among - {door.obj for door in taken})):
             raise BadInput(f"Nothing in the scene moves as one rigid piece. {why_not_rigid(others[0])}")
-        raise BadInput("Nothing visible in the scene moves. Animate a door, then fit.")
+        muted = (obj.name for obj in among if obj.animation_data and any(t.mute for t in obj.animation_data.nla_tracks))
+        names = listed(sorted(muted))
+        remedy = f"Unmute an NLA track of {names}" if names else "Animate a door"
+        raise BadInput(f"Nothing visible in the scene moves. {remedy}, then fit.")
     chosen = found
     if len(found) > 1:
         railed = yield from within(_with_rails(found[:MOST_DOORS_SURVEYED], request, absent), 0.5, 1)
@@ -146,7 +149,7 @@ def _with_rails(found: Sequence[Moving], request: Request, absent: set[bpy.types
             site = (yield from nth(steps, number, len(found))).task.site
         except BadInput:  # it moves only with what it is built into
             continue
-        rails = [doubt for bar, doubt in likely_rails(site) if request.rail in ("", bar.name)]
+        rails = [rail.doubt for rail in likely_rails(site) if request.rail in ("", *rail.bar.names)]
         doubts |= {each: rails[0]} if rails else {}
     return [each for each, doubt in doubts.items() if not request.rail or doubt < 0.1 + min(doubts.values())]
 

@@ -20,7 +20,7 @@ from ..scene.bodies import Body, joined, read_bodies
 from ..scene.carriers import Carrier
 from ..scene.timeline import motion_times, sample
 from ..scene.units import metres_per_unit
-from ..scene.visibility import named, obstacles, require_names
+from ..scene.visibility import glows, named, obstacles, require_names
 from .doors import EVERYWHERE, family, motions_of, move_alike, object_named, why_not_rigid
 
 FEWEST_STEPS = 24  # of a door's stroke; a quicker door is sampled between its frames
@@ -159,6 +159,6 @@ def _solid(body: Body, reference: Array | None, undo: Array) -> Solid:
     if body.shapes is not None:
         return Solid(body.name, body.points, body.triangles, None if reference is None else undo, body.shapes)
     if body.motions is reference or move_alike(body.motions, reference, body.points):
-        return Solid(body.name, body.points, body.triangles)
+        return Solid(body.name, body.points, body.triangles, glows=glows(body.obj))
     motions = undo if body.motions is None else undo @ _made_rigid(body.motions, body.points)
     return Solid(body.name, body.points, body.triangles, motions)

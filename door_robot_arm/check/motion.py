@@ -1,17 +1,20 @@
 """The grip on the door, and each joint's range and speed, all measured from the objects' matrices."""
 
+from collections.abc import Iterable
 from math import degrees
 
 import bpy
 import numpy as np
 
-from ..kinematics.frames import Array
+from ..kinematics.boxes import stretches
+from ..kinematics.frames import Array, transform
 from ..kinematics.skeleton import CHAIN, JOINTS
 from ..scene import tags
 from ..scene.carriers import Carrier
 from .recording import Recording, is_link, steady
 from .report import Grip, Joint, Severity, Topic, at_frame
 from .subject import Subject, mover
+from .surroundings import Thing
 
 ALLOWED_SLIP = 5e-5
 SLIP_PER_METRE = 2e-6  # from the origin: Blender's matrices are single precision
@@ -20,6 +23,8 @@ CALM_SPEED = 15.0  # degrees a frame; a joint may be this many times as quick as
 DOOR_SPEEDS = 3.0
 FLIP = 45.0  # degrees between two of the closest samples
 AT_LIMIT = 1e-4  # radians, or metres at size 1
+RAIL_SKIN = 0.03  # of the size: how far a rail's face may lie from the guides
+RAIL_SEAM = 0.3  # of the size or the rail's width: the guides bridge a narrower gap
 NAMES = dict(zip(CHAIN, JOINTS, strict=True))
 
 
@@ -75,14 +80,23 @@ def check_joints(subject: Subject, recording: Recording, samples: Array) -> None
         )
 
 
-def check_overhang(subject: Subject, recording: Recording, rail: Array) -> None:
-    """`rail` has the world points of what the carriage rides on, at the first time."""
-    root, carriage = recording.matrices[subject.root], subject.keyed["carriage"]
-    ends = rail @ (along := np.linalg.pinv(root)[:, 0])[0, :3] + along[0, 3]
+def check_overhang(subject: Subject, recording: Recording, mounts: Iterable[Thing]) -> None:
+    """The carriage must have the user's rail, or what continues that, under its whole length."""
+    track, into_root = subject.record["track"], np.linalg.pinv(recording.matrices[subject.root])
+    pieces = (piece for thing in mounts for piece in thing.solid)
+    triangles = np.concatenate(
+        [np.empty((0, 3, 3)), *(transform(into_root[0], p.placed(0))[p.triangles] for p in pieces)]
+    )
+    low, high, skin = triangles.min(axis=1), triangles.max(axis=1), RAIL_SKIN * subject.size
+    at_face = (high[:, 2] > -skin) & (low[:, 2] < skin) & (np.maximum(low, -high)[:, 1] <= track["width"] / 2)
+    solid = stretches(triangles[at_face, :, 0], RAIL_SEAM * max(track["width"], subject.size))
+    carriage = subject.keyed["carriage"]
     for piece in recording.solids[carriage]:
-        seen = (along[:, None] @ piece.poses)[:, 0]
+        seen = (into_root[:, :1] @ piece.poses)[:, 0]
         middle, half = seen[:, :3] @ piece.box[0] + seen[:, 3], np.abs(seen[:, :3]) @ piece.box[1]
-        over = np.maximum(ends.min() - middle + half, middle + half - ends.max())
+        over = np.maximum(solid[:, :1] - middle + half, middle + half - solid[:, 1:]).min(
+            axis=0, initial=2 * half.max()
+        )
         if over.max() > subject.precision:
             frame = recording.frame(int(over.argmax()))
             amount = subject.verdict.length(over.max())

@@ -109,10 +109,10 @@ def _judge(
     subject.verdict.frames = recording.times[samples].tolist()
     check_grip(subject, recording)
     check_joints(subject, recording, samples)
-    if rail := [body.points for body in bodies if body.obj == subject.rail]:
-        check_overhang(subject, recording, np.vstack(rail))
     things = things_near(subject, recording, bodies, others)
     mounts = yield from within(find_mounts(subject, recording, things), 0, 0.05)
+    if subject.rail and subject.rail not in subject.ignored:
+        check_overhang(subject, recording, mounts)
     pairs = list(scene_pairs(subject, recording, parts, things, mounts))
     yield from within(check_seats(subject, pairs), 0.05, 0.1)
     yield from within(check_pairs(subject, recording, pairs, samples), 0.1, 0.5)

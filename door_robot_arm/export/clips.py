@@ -23,7 +23,6 @@ def cut(places: Array, blur: float, names: tuple[str, str] | None) -> tuple[Clip
     away = apart(places, places[0])
     if away.max() <= blur:
         return ()
-    still = np.append(apart(places[1:], places[:-1]) <= blur, True)  # until the next frame
     samples = np.arange(len(places))
     start = int(np.argmax(away > blur)) - 1
     home = away <= max(blur, BACK_HOME * away.max())
@@ -32,10 +31,15 @@ def cut(places: Array, blur: float, names: tuple[str, str] | None) -> tuple[Clip
         return (Clip(CYCLE, cycle),)
 
     # A motion that overshoots or bounces ends where it comes to rest, and one with no rest at its first far point.
-    left = int(np.argmax(away >= FULL_TRAVEL * away.max()))
+    far = away >= FULL_TRAVEL * away.max()
+    left = int(far.argmax())
+    if (again := far & np.logical_or.accumulate(home & (samples > left))).any():  # a loop: its first round serves
+        end = left + int(away[left : again.argmax()].argmin()) + 1
+        places, samples, away, home, far = (each[:end] for each in (places, samples, away, home, far))
+    still = np.append(apart(places[1:], places[:-1]) <= blur, True)  # until the next frame
     returned = next((int(each) for each in samples[left:] if away[each] <= blur and still[each]), len(places) - 1)
     trip = samples[left : returned + 1]
-    stops = trip[still[trip] & (away[trip] >= FULL_TRAVEL * away.max())]
+    stops = trip[still[trip] & far[trip]]
     ends = stops if len(stops) else trip
     farthest = ends[away[ends] >= away[ends].max() - blur]
     opened = int(farthest[0])

@@ -1,86 +1,139 @@
-"""A rail's axis and section from its mesh, and which of a scene's solids look like a door's rail."""
+"""Finds the straight bars in a scene's solids: each one's axis and section."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from ..kinematics.boxes import stretches
 from ..kinematics.frames import Array, inverse, transform
-from ..mesh.vectors import unit
-from .geometry import area, area_vectors, bar_box, clipped
-from .site import RAIL_SEARCH_SPANS, SIZE_PER_SPAN, Site, Solid
+from .field import Field
+from .geometry import area, area_vectors, bar_box, bounds, islands
+from .site import Solid
 
-SLICES = 9
-WIDTH_PER_SIZE = 0.45  # the rail that the carriage looks best on
+SLICES = np.linspace(-0.9, 0.9, 9)  # of half its length
 WIDTH_RANGE = (0.2, 4.0)  # of the width that suits the door
-SLENDER = 4.0  # a bar is at least this many times as long as it is thick
+SLENDER = 4.0  # a bar is at least this many times as long as it is thick, and a piece of one half that
 FLATTEST = 4.0  # past this ratio of its section's sides it is a plank
 SQUARE_SHARE = 0.55  # of a bar's area that faces its box's sides; a pipe has less
-STANDS_OFF = 0.12  # of the door's span; a bar nearer than that is its frame or its own track
+SEAM = 0.3  # of its thickness: a narrower gap doesn't end a bar
+SAME = 0.05  # of its thickness: how far sections may differ and be one
+MOST_SPLIT = 200_000  # triangles; a denser mesh is not searched for loose parts
+MOST_PARTS = 64  # of one mesh, the longest first
 
 
 @dataclass(frozen=True, eq=False)
 class Bar:
-    name: str
+    names: tuple[str, ...]  # of the solids that it is made of
+    triangles: Array
     frame: Array  # at its centre, with X along it
     half: Array  # of its length and of its usual section, so without brackets and end plates
     evenness: float  # the share of its length that has that section
+    is_embedded: bool = False  # it is a loose part of a mesh that is no bar
 
-    def is_along(self, site: Site) -> bool:
-        """Whether it runs beside the door's stroke and close to it, as only a rail would."""
-        ends = transform(inverse(self.frame), site.door_corners[list(site.ends)].mean(axis=1))
-        beside = ends[:, 0].min() < self.half[0] and ends[:, 0].max() > -self.half[0]
-        close = np.linalg.norm(ends[:, 1:], axis=1).max() < 1.5 * site.span
-        return bool(beside and close and abs(unit(ends[1] - ends[0])[0]) > 0.9)
+    @property
+    def thickness(self) -> float:
+        return float(2 * self.half[1:].max())
+
+    @cached_property
+    def surface(self) -> Field:
+        return Field(self.triangles)
+
+    def has_section(self, gauge: float) -> bool:
+        """Whether it is even and square enough for a carriage that suits a rail `gauge` wide."""
+        sides = np.abs(area_vectors(self.triangles) @ self.frame[:3, 1:3])
+        areas = np.linalg.norm(sides, axis=1)
+        thickest = min(WIDTH_RANGE[1] * gauge, FLATTEST * 2 * self.half[1:].min(), 4 * self.half[0] / SLENDER)
+        return bool(
+            WIDTH_RANGE[0] * gauge <= self.thickness <= thickest
+            and self.evenness > 0.5
+            and areas[sides.max(axis=1) > 0.995 * areas].sum() > SQUARE_SHARE * areas.sum()
+        )
 
 
-def measure(solid: Solid) -> Bar:
-    frame, half = bar_box(solid.triangles)
-    local = transform(inverse(frame), solid.triangles)
-    sections = []
-    for x in np.linspace(-0.9, 0.9, SLICES) * half[0]:
-        cut = clipped(local, (x - 1e-3 * half[0], -np.inf, -np.inf), (x + 1e-3 * half[0], np.inf, np.inf))[0]
-        if len(cut):
-            sections.append((cut.min(axis=(0, 1))[1:], cut.max(axis=(0, 1))[1:]))
-    low, high = usual = np.median(sections, axis=0) if sections else np.array([-half[1:], half[1:]])
-    even = sum(np.abs(section - usual).max() < 0.05 * (high - low).max() for section in sections) / SLICES
+def measure(names: tuple[str, ...], triangles: Array, is_embedded: bool = False) -> Bar:
+    frame, half = bar_box(triangles)
+    local = transform(inverse(frame), triangles)
+    cuts = _sections(local, SLICES * half[0])
+    low, high = usual = np.median(cuts, axis=0) if len(cuts) else np.array([-half[1:], half[1:]])
+    even = (np.abs(cuts - usual).max(axis=(1, 2)) < SAME * (high - low).max()).sum() / len(SLICES)
     frame[:3, 3] += frame[:3, 1:3] @ (low + high) / 2
-    return Bar(solid.name, frame, np.array([half[0], *(high - low) / 2]), even)
+    return Bar(names, triangles, frame, np.array([half[0], *(high - low) / 2]), float(even), is_embedded)
 
 
-def likely_rails(site: Site) -> list[tuple[Bar, float]]:
-    """Bars of a fitting gauge that stand off the door, each with a figure that is least for the likeliest."""
+def _sections(triangles: Array, places: Array) -> Array:
+    """(K, 2, 2): the least and greatest Y and Z at those places along X that cut something."""
+    starts, ends = triangles.reshape(-1, 3), triangles[:, [1, 2, 0]].reshape(-1, 3)
     found = []
-    gauge = WIDTH_PER_SIZE * SIZE_PER_SPAN * site.span
-    for solid in site.obstacles:
-        if solid.is_still and _is_slender(solid, gauge) and _is_bar(bar := measure(solid), solid, gauge):
-            distance = _distance_to_door(bar, site) / site.span
-            if STANDS_OFF < distance < RAIL_SEARCH_SPANS:
-                stroke = np.subtract(*site.door_corners[list(site.ends)].mean(axis=1))
-                askew = 1 - abs(unit(stroke) @ bar.frame[:3, 0])
-                found.append((bar, distance + askew / 2 + abs(np.log(2 * bar.half[1:].max() / gauge)) / 2))
-    return sorted(found, key=lambda entry: (round(entry[1], 4), entry[0].name))
+    for x in places:
+        if (crossing := (starts[:, 0] < x) != (ends[:, 0] < x)).any():
+            a, b = starts[crossing], ends[crossing]
+            points = (a + (b - a) * (x - a[:, :1]) / (b[:, :1] - a[:, :1]))[:, 1:]
+            found.append((points.min(axis=0), points.max(axis=0)))
+    return np.reshape(found, (-1, 2, 2))
 
 
-def _is_slender(solid: Solid, gauge: float) -> bool:
-    """A quick test that spares most solids the measuring."""
-    length = float(np.linalg.norm(np.ptp(solid.points, axis=0)))
-    return length > SLENDER * WIDTH_RANGE[0] * gauge and 0 < area(solid.triangles) < 2 * length * length
+def unbroken(solid: Solid) -> list[Bar]:
+    """The solid as one bar, or as several where it has gaps along its length."""
+    whole = measure((solid.name,), solid.triangles)
+    along = transform(inverse(whole.frame), whole.triangles)[..., 0]
+    if len(pieces := stretches(along, SEAM * whole.thickness)) == 1:
+        return [whole]
+    longest = pieces[np.ptp(pieces, axis=1).round(6).argsort(kind="stable")[::-1][:MOST_PARTS]]
+    groups = (whole.triangles[(along[:, 0] >= start) & (along[:, 0] <= end)] for start, end in longest)
+    return [measure(whole.names, group) for group in groups if area(group)]
 
 
-def _is_bar(bar: Bar, solid: Solid, gauge: float) -> bool:
-    thin, thick = np.sort(2 * bar.half[1:])
-    sides = np.abs(area_vectors(solid.triangles) @ bar.frame[:3, 1:3])
-    areas = np.linalg.norm(sides, axis=1)
-    return bool(
-        WIDTH_RANGE[0] * gauge <= thick <= min(WIDTH_RANGE[1] * gauge, FLATTEST * thin, 2 * bar.half[0] / SLENDER)
-        and bar.evenness > 0.5
-        and areas[sides.max(axis=1) > 0.995 * areas].sum() > SQUARE_SHARE * areas.sum()
-    )
+def find_bars(solids: Sequence[Solid], gauge: float) -> list[Bar]:
+    """A bar may be a solid, a loose part of one, or several of either end to end."""
+    pieces = [piece for solid in solids if solid.is_still for piece in _pieces(solid, gauge)]
+    return [bar for bar in _joined(pieces) if 2 * bar.half[0] >= SLENDER * bar.thickness]
 
 
-def _distance_to_door(bar: Bar, site: Site) -> float:
-    """From the bar's surface to the door's, at their nearest."""
-    line = transform(bar.frame, np.outer(np.linspace(-1, 1, 25), (bar.half[0], 0, 0)))
-    field = site.door_mover.field(0)
-    seen = transform(site.door_mover.undo[site.key_times(6)], line).reshape(-1, 3)
-    return float(field.nearest(seen)[0].min() - bar.half[1:].max()) if field else np.inf
+def _pieces(solid: Solid, gauge: float) -> list[Bar]:
+    shortest, triangles = SLENDER * WIDTH_RANGE[0] * gauge, solid.triangles
+    if _may_be_bar(triangles, shortest) and (found := [bar for bar in unbroken(solid) if bar.has_section(gauge)]):
+        return found
+    if not 0 < len(triangles) <= MOST_SPLIT or np.linalg.norm(np.ptp(solid.points, axis=0)) < shortest:
+        return []
+    parts = (part for part in _loose_parts(triangles, 1e-3 * gauge) if _may_be_bar(part, shortest))
+    return [bar for part in parts if (bar := measure((solid.name,), part, is_embedded=True)).has_section(gauge)]
+
+
+def _may_be_bar(triangles: Array, shortest: float) -> bool:
+    """A quick test that spares most the measuring."""
+    length = float(np.linalg.norm(np.ptp(triangles.reshape(-1, 3), axis=0))) if len(triangles) else 0
+    return length > shortest and 0 < area(triangles) < 2 * length * length
+
+
+def _loose_parts(triangles: Array, weld: float) -> list[Array]:
+    """None for a mesh that is all one."""
+    labels = islands(triangles, weld)
+    order = labels.argsort(kind="stable")
+    starts = np.unique(labels[order], return_index=True)[1]
+    low, high = bounds(triangles[order])
+    lengths = np.linalg.norm(np.maximum.reduceat(high, starts) - np.minimum.reduceat(low, starts), axis=1)
+    ends = np.append(starts[1:], len(order))
+    longest = np.argsort(-lengths.round(6), kind="stable")[:MOST_PARTS] if len(starts) > 1 else ()
+    return [triangles[order[starts[index] : ends[index]]] for index in longest]
+
+
+def _joined(pieces: Sequence[Bar]) -> Iterator[Bar]:
+    """Those of one section that meet end to end become one."""
+    frames = np.reshape([piece.frame for piece in pieces], (-1, 4, 4))
+    halves = np.reshape([piece.half for piece in pieces], (-1, 3))
+    left = np.ones(len(pieces), bool)
+    while left.any():
+        first = pieces[int(left.argmax())]
+        seen = inverse(first.frame) @ frames
+        sections = (np.abs(seen[:, :3, :3]) @ halves[..., None])[..., 0]
+        misfit = np.abs(np.hstack([seen[:, 1:3, 3], sections[:, 1:] - first.half[1:]])).max(axis=1)
+        in_line = left & (misfit < SAME * first.thickness)
+        places = seen[:, 0, 3:] + sections[:, :1] * (-1, 1)
+        for start, end in stretches(places[in_line], SEAM * first.thickness):
+            run = [pieces[index] for index in np.flatnonzero(in_line & (places[:, 0] >= start) & (places[:, 1] <= end))]
+            names = tuple(dict.fromkeys(name for piece in run for name in piece.names))
+            triangles = np.concatenate([piece.triangles for piece in run])
+            yield measure(names, triangles, all(piece.is_embedded for piece in run)) if len(run) > 1 else run[0]
+        left &= ~in_line

@@ -1,6 +1,6 @@
 """Says why nothing fits, from the best of the placements that failed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -28,13 +28,16 @@ def explain(searches: Sequence[Search]) -> str:
     trial = searches[0].trial(task.site.key_times(24), "medium")
     tried = [(search, search.candidates.place(search.seeds)) for search in searches]
     able = [(search, best[search.score(best, trial, -np.inf).can_follow]) for search, best in tried]
-    blockers: dict[str, float] = {}
+    blockers: dict[str, list[float]] = {}
     for search, best in able:
-        blockers = _blockers(search, best, trial) | blockers
+        for row in range(len(best)):
+            for name, frame in _blockers(search, best[[row]], trial):
+                blockers.setdefault(name, []).append(frame)
 
     advice = []
     if blockers:
-        named = [f"{name!r} {at_frame(frame)}" for name, frame in list(blockers.items())[:MOST_NAMED]]
+        worst = sorted(blockers, key=lambda name: -len(blockers[name]))[:MOST_NAMED]
+        named = [f"{name!r} {at_frame(blockers[name][0])}" for name in worst]
         more = f", and {len(blockers) - MOST_NAMED} more" * (len(blockers) > MOST_NAMED)
         reason = f"Wherever it can reach from, it is blocked by {', '.join(named)}{more}."
         advice += ["move what blocks it, or leave that out with --ignore", "ask for less --clearance"]
@@ -51,23 +54,19 @@ def explain(searches: Sequence[Search]) -> str:
     return f"No arm fits {door!r}{place}. {reason}\nTo try: {'; '.join(advice)}."
 
 
-def _blockers(search: Search, placements: Placements, trial: Trial) -> dict[str, float]:
-    """Each solid that these placements come too near, with the first frame at which the best of them does."""
+def _blockers(search: Search, placement: Placements, trial: Trial) -> Iterator[tuple[str, float]]:
+    """Each solid that one placement comes too near, with each frame at which it does."""
     task, site, on_rail = search.task, search.task.site, search.candidates.on_rail
-    found: dict[str, float] = {}
-    for row in range(len(placements)):
-        placement = placements[[row]]
-        pose = placement.follow(site.motions[trial.times], task.dimensions).pose
-        arm = room.cloud(placement, pose, spheres(task.dimensions, trial.grade), not on_rail)
-        needed = task.margin(placement.size) + 0.08 * placement.size  # what these spheres leave out
-        for mover, part in room.obstructions(site, arm, on_rail):
-            for centres, time in zip(part.centres[0], trial.times, strict=True):
-                if field := mover.field(time) if mover else site.still_field:
-                    distances, hits = field.nearest(transform(mover.undo[time], centres) if mover else centres)
-                    for hit in hits[distances - part.radii[0, 0] < needed]:
-                        name = mover.name if mover else site.obstacles[site.still[1][hit]].name
-                        found.setdefault(name, float(site.times[time]))
-    return found
+    pose = placement.follow(site.motions[trial.times], task.dimensions).pose
+    arm = room.cloud(placement, pose, spheres(task.dimensions, trial.grade), not on_rail)
+    needed = task.margin(placement.size) + 0.08 * placement.size  # what these spheres leave out
+    for mover, part in room.obstructions(site, arm, on_rail):
+        for centres, time in zip(part.centres[0], trial.times, strict=True):
+            if field := mover.field(time) if mover else site.still_field:
+                distances, hits = field.nearest(transform(mover.undo[time], centres) if mover else centres)
+                hits = hits[distances - part.radii[0, 0] < needed]
+                names = (mover.name if mover else site.obstacles[site.still[1][hit]].name for hit in hits)
+                yield from ((name, float(site.times[time])) for name in dict.fromkeys(names))
 
 
 def _why_it_cannot_follow(search: Search, placements: Placements, trial: Trial) -> tuple[str, str]:

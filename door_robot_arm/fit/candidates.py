@@ -11,11 +11,11 @@ from ..errors import BadInput
 from ..kinematics.frames import Array, X, inverse, rotation, transform
 from ..kinematics.skeleton import FIXTURE_RADIUS, OWN_RAIL_HEIGHT
 from ..mesh.vectors import lengths, unit
-from .bars import WIDTH_PER_SIZE
 from .door import RIM
 from .geometry import rigid
 from .mounts import END_ROOM, Mount, RailFace, hairline
 from .placement import Placements
+from .rails import WIDTH_PER_SIZE
 from .site import SIZE_PER_SPAN
 from .task import Task
 

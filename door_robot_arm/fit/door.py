@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..kinematics.frames import Array, inverse, transform
+from ..mesh.outlines import spaced
 from ..mesh.vectors import flattened
 from .field import Field
 from .geometry import clipped, rigid, spread
@@ -172,3 +173,8 @@ class Door:
         lifted = grip.copy()
         lifted[:3, 3] += top * grip[:3, 0]
         return lifted, Bed(quadric)
+
+    def rim_gap(self, grip: Array, bed: Bed, radius: float) -> float:
+        """How far a round rim on the bed stays off the door. Between the bars of a gate it meets nothing."""
+        spots = spaced(96, radius).view(float).reshape(-1, 2)
+        return float(self._surface.nearest(transform(grip, np.column_stack([bed(spots), spots])))[0].min())

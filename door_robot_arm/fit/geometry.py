@@ -117,3 +117,15 @@ def spread(states: Array, count: int, enough: float = 0.0) -> Array:
         chosen.append(int(gaps.argmax()))
         gaps = np.minimum(gaps, np.linalg.norm(states - states[chosen[-1]], axis=1))
     return np.array(chosen)
+
+
+def islands(triangles: Array, weld: float) -> Array:
+    """For each triangle, a number that it shares with all that it is joined to. Imports often split their edges."""
+    cells = np.rint((triangles - triangles[0, 0]) / weld).astype(np.int64)
+    corners = np.unique(cells @ (1 << 42, 1 << 21, 1), return_inverse=True)[1]
+    labels = np.arange(corners.max() + 1)
+    while ((seen := labels[corners]) != (least := seen.min(axis=1, keepdims=True))).any():
+        np.minimum.at(labels, seen, least)
+        while ((jumped := labels[labels]) != labels).any():
+            labels = jumped
+    return least[:, 0]

@@ -16,14 +16,16 @@ from ..kinematics.skeleton import (
     Track,
 )
 from ..mesh.vectors import unit
-from .bars import Bar
+from .bars import SLICES, Bar
 from .geometry import area_vectors, bounds, clipped, rigid
+from .rails import Rail
 from .site import SIZE_PER_SPAN, Site
 
 END_ROOM = CARRIAGE_REACH + STOP_ROOM  # from the end of the carriage's travel to the end of the track
 CARRIAGE_HALF_WIDTH = CARRIAGE_SIDE / 2 + 0.05
 CHEEK_DEPTH = 0.3  # a carriage never reaches further down its rail's flanks
 FOOT_HALF_WIDTH = 0.32
+DEEPEST_GROOVE = 0.3  # of a rail's half width: a guide strip may lie over this, as over a bevel
 MOST_SURFACES = 5
 SURFACE_COSTS = {"floor": 0.0, "ceiling": 0.25, "wall": 0.6, "ground": 0.0, "sill": 4.0}
 
@@ -48,6 +50,7 @@ class RailFace:
     name: str
     frame: Array
     half: Array  # of the face's length and width, and of the bar's depth
+    flank: float  # how far back from the face its sides are solid
     cost: float = 0.0
     _stretches: dict[tuple[float, float], Stretch] = field(default_factory=dict)
 
@@ -70,7 +73,7 @@ class RailFace:
         return self._stretches[size, margin]
 
     def _find_stretch(self, size: float, margin: float) -> Stretch:
-        length, width, depth = self.half
+        length, width, _ = self.half
         side = max(CARRIAGE_HALF_WIDTH * size, width + 0.15 * size) + margin
         top = TURNTABLE_HEIGHT * size + margin
         tops = self._tops[: np.searchsorted(self._away, max(side, top))]
@@ -84,7 +87,7 @@ class RailFace:
         served = np.minimum(ends, wanted[1]) - np.maximum(starts, wanted[0])
         best = np.where(ends - starts >= 2 * END_ROOM * size, served, ends - starts - 1e6).argmax()
         start, end = float(starts[best]), float(max(starts[best], ends[best]))
-        shows = min(2 * depth, CHEEK_DEPTH * size)
+        shows = min(self.flank, CHEEK_DEPTH * size)
         near = self._near[np.flatnonzero(tops > -shows)]
         for low, high in ((width + self._skin, side), (-side, -width - self._skin)):
             beside = clipped(near, (start + self._skin, low, -shows), (end - self._skin, high, self._skin))[0]
@@ -127,7 +130,8 @@ def own_track(length: float, size: float, lift: float) -> Track:
 type Mount = RailFace | Surface
 
 
-def rail_faces(site: Site, bar: Bar) -> list[RailFace]:
+def rail_faces(site: Site, rail: Rail) -> list[RailFace]:
+    bar = rail.bar
     along, centre = bar.frame[:3, 0], bar.frame[:3, 3]
     faces = []
     for axis in (2, 1):
@@ -135,14 +139,27 @@ def rail_faces(site: Site, bar: Bar) -> list[RailFace]:
             frame = rigid(along, away, centre + away * bar.half[axis])
             half = bar.half[[0, 3 - axis, axis]]
             on_edge = max(float(np.log(max(half[2], 1e-9) / max(half[1], 1e-9))), 0.0)
-            faces.append(RailFace(site, bar.name, frame, half, cost=0.3 * on_edge + 0.4 * (1 - abs(away[2]))))
+            cost = 0.3 * on_edge + 0.4 * (1 - abs(away[2]))
+            faces.append(RailFace(site, rail.name, frame, half, _flank(bar, frame, half), cost))
     return faces
+
+
+def _flank(bar: Bar, frame: Array, half: Array) -> float:
+    """How far back from a face both of the bar's sides are there to bolt to: of an I-beam, only its flange."""
+    depths = np.linspace(0, 2 * half[2], 25)[1:-1]
+    recesses = []
+    for side in (-1, 1):
+        starts = np.stack(np.broadcast_arrays(SLICES[:, None] * half[0], 2 * side * half[1], -depths), axis=-1)
+        hits = bar.surface.cast(transform(frame, starts.reshape(-1, 3)), -side * frame[:3, 1])
+        recesses.append(np.median(np.nan_to_num(hits, nan=np.inf).reshape(len(SLICES), -1), axis=0) - half[1])
+    missing = np.max(recesses, axis=0) > DEEPEST_GROOVE * half[1]
+    return float(depths[missing.argmax()] - depths[0] if missing.any() else 2 * half[2])
 
 
 def surfaces(site: Site) -> list[Surface]:
     """The large flat surfaces near the door from which it can be seen."""
     size = SIZE_PER_SPAN * site.span
-    centres = site.door_corners[list(site.ends)].mean(axis=1)
+    centres = site.stroke
     triangles, sources = clipped(site.still[0], centres.min(axis=0) - 8 * size, centres.max(axis=0) + 8 * size)
     vectors = area_vectors(triangles)
     areas, normals = np.linalg.norm(vectors, axis=1), unit(vectors)
@@ -181,7 +198,7 @@ def _sees_door(site: Site, points: Array, normal: Array, size: float) -> bool:
     free = ~(scene.cast(points + normal * 1e-3 * size, normal) < 1.5 * size)
     eyes = points[free] + normal * 1.5 * size
     seen = np.ones(len(eyes), bool)
-    for centre in site.door_corners[list(site.ends)].mean(axis=1):
+    for centre in site.stroke:
         distances = np.linalg.norm(centre - eyes, axis=1)
         seen &= ~(scene.cast(eyes, unit(centre - eyes)) < distances - site.box[1][0] - 1.5 * size)
     return bool(seen.any())
@@ -189,7 +206,7 @@ def _sees_door(site: Site, points: Array, normal: Array, size: float) -> bool:
 
 def _directions(site: Site, name: str | None, point: Array, normal: Array, kind: str) -> list[Surface]:
     """A rail runs along the door's stroke, or square to the door's own sides."""
-    start, end = site.door_corners[list(site.ends)].mean(axis=1)
+    start, end = site.stroke
     origin = start - normal * ((start - point) @ normal)
     axes = site.box[0][:3, :3].T
     stroke = unit(end - start)

@@ -11,12 +11,12 @@ from ..kinematics.frames import Array, inverse, matrices, transform
 from ..kinematics.skeleton import OWN_RAIL, link_frames
 from ..mesh.vectors import lengths, unit
 from ..progress import Progress, Steps, nth
-from .bars import Bar, likely_rails, measure
 from .blame import explain
 from .geometry import thinned
 from .mounts import ground, rail_faces, surfaces
 from .placement import Plan
 from .proxies import link_surfaces
+from .rails import Rail, likely_rails, named_rails
 from .room import GUIDE_HEIGHT, GUIDE_SIDE
 from .search import Search
 from .site import Site, Solid
@@ -49,62 +49,72 @@ class Choice:
 
 def plan_all(tasks: Sequence[Task]) -> Steps[list[Choice]]:
     """The tasks' sites share their times."""
-    bars = []
+    rails = []
     for number, task in enumerate(tasks):
         yield Progress(f"Finding the rail of {task.site.door.name}", 0.1 * number / len(tasks))
-        bars.append(_rails(task))
-    firsts = [found[0][0].name if found else None for found in bars]
+        rails.append(_rails(task))
     chosen: list[Choice] = []
-    for number, (task, found) in enumerate(zip(tasks, bars, strict=True)):
+    for number, (task, found) in enumerate(zip(tasks, rails, strict=True)):
         others = [other.site for other in tasks if other is not task]
         earlier = [solid for choice in chosen for solid in _solids(choice, task.site)]
         site = replace(task.site, obstacles=(*task.site.obstacles, *earlier), rivals=_rivals(task.site, others))
-        claimed = firsts[:number] + firsts[number + 1 :]
-        found = found[:1] + [entry for entry in found[1:] if entry[0].name not in claimed]
+        claimed = [theirs[0] for theirs in rails if theirs and theirs is not found]
+        found = found[:1] + [rail for rail in found[1:] if not any(map(rail.is_same, claimed))]
         has_twin = any(are_alike(task.site, later.site) for later in tasks[number + 1 :])
         steps = _choose(replace(task, site=site), found, claimed, chosen, has_twin)
         chosen.append((yield from nth(steps, number, len(tasks), start=0.1)))
     return chosen
 
 
-def _rails(task: Task) -> list[tuple[Bar, float]]:
+def _rails(task: Task) -> list[Rail]:
     if task.rail:
-        return [(measure(next(solid for solid in task.site.obstacles if solid.name == task.rail)), 0.0)]
-    found: list[tuple[Bar, float]] = []
+        named = named_rails(task.site, task.rail)[:MOST_RAILS_TRIED]
+        return [rail for rail in named if rail.doubt <= named[0].doubt + NEAR_TIE]
+    found: list[Rail] = []
     unpinned = Task(task.site, task.dimensions)  # a pin must not change which bar is the door's rail
-    for bar, doubt in [] if task.build_rail else likely_rails(task.site)[: 2 * MOST_RAILS_TRIED]:
-        if found and (doubt > found[0][1] + NEAR_TIE or len(found) == MOST_RAILS_TRIED):
+    for rail in [] if task.build_rail else likely_rails(task.site)[: 2 * MOST_RAILS_TRIED]:
+        if found and (rail.doubt > found[0].doubt + NEAR_TIE or len(found) == MOST_RAILS_TRIED):
             break
-        if bar.is_along(task.site) or Search(unpinned, rail_faces(task.site, bar)).can_reach():
-            found.append((bar, doubt))
+        if rail.is_along(task.site) or Search(unpinned, rail_faces(task.site, rail)).can_reach():
+            found.append(rail)
     return found
 
 
-def _choose(
-    task: Task, bars: list[tuple[Bar, float]], claimed: list[str | None], earlier: list[Choice], has_twin: bool
-) -> Steps[Choice]:
+def _choose(task: Task, rails: list[Rail], claimed: list[Rail], earlier: list[Choice], has_twin: bool) -> Steps[Choice]:
+    """A blocked rail is not swapped for one of ours, unless it was only a guess at a part of some larger mesh."""
     site = task.site
-    if bars:
-        searches = [Search(task, rail_faces(site, bar), bar.name in claimed, has_twin) for bar, _ in bars]
-    else:
-        searches = [Search(task, mounts, False, has_twin) for mounts in (surfaces(site), ground(site)) if mounts]
-    fitting: list[tuple[Choice, float]] = []
-    for search, doubt in zip(searches, [doubt for _, doubt in bars] or [0.0, 0.0], strict=False):
-        copies = (Choice(search, each.plan, leader=each) for each in earlier if task.grip is None and not each.leader)
-        choice = next((copy for copy in copies if copy.follow()), None)
-        if not choice and (plan := (yield from search.next_plan())):
-            choice = Choice(search, plan)
-        if choice:
-            fitting.append((choice, doubt))
-            if not bars:
-                break
-    if not fitting:
-        raise Refusal(explain(searches[:1] if bars else searches))
-    best, doubt = min(fitting, key=lambda entry: entry[0].plan.cost + 2 * entry[1])
-    if len(tied := [repr(choice.plan.rail) for choice, other in fitting if abs(other - doubt) < TIE]) > 1:
+    searches = [Search(task, rail_faces(site, rail), any(map(rail.is_same, claimed)), has_twin) for rail in rails]
+    fitting: dict[Choice, Rail] = {}
+    for search, rail in zip(searches, rails, strict=True):
+        if choice := (yield from _first_choice(search, earlier)):
+            fitting[choice] = rail
+    if fitting:
+        return _best(fitting, rails)
+    if task.rail or not all(rail.bar.is_embedded for rail in rails):
+        raise Refusal(explain(searches[:1]))
+    searches = [Search(task, mounts, False, has_twin) for mounts in (surfaces(site), ground(site)) if mounts]
+    for search in searches:
+        if choice := (yield from _first_choice(search, earlier)):
+            return choice
+    raise Refusal(explain(searches))
+
+
+def _first_choice(search: Search, earlier: list[Choice]) -> Steps[Choice | None]:
+    """A twin's placement, if one works here."""
+    for leader in earlier if search.task.grip is None else ():
+        if not leader.leader and (copy := Choice(search, leader.plan, leader=leader)).follow():
+            return copy
+    plan = yield from search.next_plan()
+    return Choice(search, plan) if plan else None
+
+
+def _best(fitting: dict[Choice, Rail], rails: list[Rail]) -> Choice:
+    best = min(fitting, key=lambda choice: choice.plan.cost + 2 * fitting[choice].doubt)
+    tied = dict.fromkeys(repr(rail.name) for rail in fitting.values() if abs(rail.doubt - fitting[best].doubt) < TIE)
+    if len(tied) > 1:
         advice = "Name one with --rail, or have one built with --build-rail."
-        raise BadInput(f"{site.door.name!r} could equally use the rail {' or '.join(tied)}. {advice}")
-    best.passed_over = [bar.name for bar, _ in bars if bar.name != best.plan.rail]
+        raise BadInput(f"{best.search.task.site.door.name!r} could equally use the rail {' or '.join(tied)}. {advice}")
+    best.passed_over = list(dict.fromkeys(rail.name for rail in rails if rail.name != best.plan.rail))
     return best
 
 

@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kinematics.frames import Array, inverse, transform
-from ..kinematics.skeleton import FIXTURE_RADIUS
+from ..kinematics.skeleton import FIXTURE_RADIUS, FIXTURE_RIMS
 from ..mesh.vectors import lengths
+from ..parts.tool_mount import tool_scale
 from ..progress import Progress, Steps
 from . import posture, room
-from .candidates import CHOICES, COLUMNS, Candidates
+from .candidates import CHOICES, COLUMNS, SPARE_TRAVEL, Candidates
+from .door import Bed
 from .geometry import spread
-from .mounts import Mount, RailFace, Surface, hairline, own_track
+from .mounts import END_ROOM, Mount, RailFace, Surface, hairline, own_track
 from .placement import Placements, Plan
 from .proxies import spheres
 from .task import Task
@@ -28,6 +30,7 @@ VERIFICATIONS = 6
 MOST_TIMES = 240  # verified by spheres; the check covers the rest
 FLAWED = 100.0  # any flaw outweighs every cost
 WHOLE_RAIL = 0.55  # a track that takes this share of its rail takes all of it
+RIM_GAP = 0.002  # metres, or this much at size 1 for a larger arm: what Check leaves, after a fixture's resting gap
 POINTS_AT_ONCE = 400_000
 
 
@@ -182,13 +185,14 @@ class Search:
         """One placement with its exact grip and track, if it holds at all times. If not, the search learns why."""
         size, mount = float(placement.size[0]), self.mounts[placement.mount[0]]
         margin = float(self.task.margin(size))
-        seated = self.task.door.bed(placement.grip[0], FIXTURE_RADIUS * size)
-        own = own_track(round(float(placement.length[0]), 3), size, float(placement.lift[0]))
+        trial, seated = self.every_time(), self._seated(placement.grip[0], size)
+        exact = replace(placement, grip=seated[0][None]) if seated else placement
+        length = self._length_needed(exact, trial) if isinstance(mount, Surface) else exact.length
+        exact = replace(exact, length=length.round(3))
+        own = own_track(float(exact.length[0]), size, float(placement.lift[0]))
         if not seated or (isinstance(mount, Surface) and not mount.has_room(placement.root[0], own, size)):
             self._barred.append(placement)
             return None
-        exact = replace(placement, grip=seated[0][None], length=placement.length.round(3))
-        trial = self.every_time()
         whole = self._on_whole_rail(exact, mount, margin) if isinstance(mount, RailFace) else None
         for option in filter(None, (whole, exact)):
             scores = self.score(option, trial)
@@ -201,6 +205,19 @@ class Search:
         self._times = np.union1d(self._times, trial.times[worst])
         self._extra += 0.005  # the exact grip lies a little off the one that was searched
         return None
+
+    def _seated(self, grip: Array, size: float) -> tuple[Array, Bed] | None:
+        if not (seated := self.task.door.bed(grip, FIXTURE_RADIUS * size)):
+            return None
+        scale = size * tool_scale(self.task.dimensions)
+        gaps = (self.task.door.rim_gap(*seated, rim * scale) for rim in FIXTURE_RIMS)
+        return seated if max(gaps) < RIM_GAP * max(1, size) else None
+
+    def _length_needed(self, placement: Placements, trial: Trial) -> Array:
+        """The search sized the track from a few times and a rough grip, so the carriage may go further."""
+        travel = placement.follow(self.task.site.motions[trial.times], self.task.dimensions).pose["travel"]
+        needed = 2 * (np.abs(travel).max() + (END_ROOM + SPARE_TRAVEL) * placement.size)
+        return np.maximum(placement.length, needed)
 
     def _on_whole_rail(self, placement: Placements, face: RailFace, margin: float) -> Placements | None:
         start, end, *_ = face.stretch(float(placement.size[0]), margin)

@@ -26,6 +26,7 @@ class Solid:
     faces: Array
     motions: Array | None = None  # (T, 4, 4), from the first time to each
     shapes: Sequence[tuple[Array, Array]] | None = None  # at each time, before `motions`
+    glows: bool = False  # all over, as a strip light does
 
     @property
     def triangles(self) -> Array:
@@ -113,6 +114,11 @@ class Site:
         _, one = spread(self.door_states, 2)
         other = np.linalg.norm(self.door_states - self.door_states[one], axis=1).round(6).argmax()
         return int(min(one, other)), int(max(one, other))
+
+    @cached_property
+    def stroke(self) -> Array:
+        """(2, 3): the door's centre at those times."""
+        return self.door_corners[list(self.ends)].mean(axis=1)
 
     @cached_property
     def still(self) -> tuple[Array, Array]:

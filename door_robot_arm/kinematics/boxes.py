@@ -23,3 +23,11 @@ def grown(box: Array, distance: float) -> Array:
 def corners(boxes: Array) -> Array:
     """(..., 8, 3), in the order that `BOX_TRIANGLES` joins."""
     return np.where(CORNERS < 0, boxes[..., :1, :], boxes[..., 1:, :])
+
+
+def stretches(places: Array, slack: float) -> Array:
+    """(K, 2): where along a line some row of `places` reaches, in order. Gaps up to `slack` are closed."""
+    order = places.min(axis=1).argsort()
+    starts, ends = places.min(axis=1)[order], np.maximum.accumulate(places.max(axis=1)[order])
+    breaks = starts[1:] > ends[:-1] + slack
+    return np.column_stack([np.append(starts[:1], starts[1:][breaks]), np.append(ends[:-1][breaks], ends[-1:])])

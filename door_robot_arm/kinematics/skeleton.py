@@ -18,7 +18,8 @@ TURNTABLE_HEIGHT = 0.36
 SHOULDER_HEIGHT = 1.0
 SHOULDER_AHEAD = 0.25
 CRANK = 0.65
-FIXTURE_RADIUS = 0.3  # both fixtures' bases lie within it
+FIXTURE_RIMS = (0.21, 0.29)  # the radii on which A's and B's fixture rest
+FIXTURE_RADIUS = 0.3  # both lie within it
 
 CHAIN = ("carriage", "turret", "lower_arm", "elbow", "forearm", "wrist", "flange")  # the link that each joint moves
 HINGES = ("yaw", "shoulder", "elbow", "roll", "pitch", "spin")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..kinematics.frames import Y, Z
+from ..kinematics.skeleton import FIXTURE_RIMS
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.outlines import circle, rectangle, rounded, spaced
@@ -59,4 +60,4 @@ def door_pad(plan: Plan, rest: float) -> Mesh:
         *(BLACK, (0.012, 0.03), (0.012, 0.048, 0.004), (-0.014, 0.056), (-0.014, top - 0.016)),
         *(STEEL, (0.004, top - 0.016), (0.004, top, 0.003)),
     )
-    return on_door(plan, join(fixture_base(d, 0.29, screw(d, 0.014).at(places)), pad.named("pad")))
+    return on_door(plan, join(fixture_base(d, FIXTURE_RIMS[1], screw(d, 0.014).at(places)), pad.named("pad")))

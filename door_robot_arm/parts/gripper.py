@@ -10,6 +10,7 @@ import numpy as np
 
 from ..design import Dimensions
 from ..kinematics.frames import Array, Frame, Vector, X, Y, Z, rotation
+from ..kinematics.skeleton import FIXTURE_RIMS
 from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.outlines import belt, circle, divided, polygon, rectangle, rounded
@@ -140,6 +141,6 @@ def keyed_boss(plan: Plan, rest: float) -> Mesh:
         *(STEEL, (0, low), (0, high), (0.014, high + 0.018, 0.003)),
         *(ACCENT, (0.014, high + 0.03), STEEL, (0.014, high + 0.042), (0.004, high + 0.052), socket),
     )
-    base = fixture_base(d.finer(), 0.21, screw(d, 0.014).around(6, 0.176, 0.5))
+    base = fixture_base(d.finer(), FIXTURE_RIMS[0], screw(d, 0.014).around(6, 0.176, 0.5))
     plinth = lathe(d, BLACK, (0.146, BASE_HEIGHT), (0.142, 0.042, 0.003), (0, 0.042))
     return on_door(plan, join(key.named("keyed boss"), base, plinth))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..kinematics.frames import Array, X
 from ..kinematics.skeleton import Track
-from ..mesh.data import ACCENT, GUNMETAL, RUBBER, STEEL, Mesh, join
+from ..mesh.data import ACCENT, GUNMETAL, NOTHING, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.loft import loft
 from ..mesh.outlines import rectangle, rounded, slot
@@ -19,13 +19,16 @@ from .running_gear import ADDENDUM, BUFFER, PINION, PINION_HALF, PITCH_RADIUS, S
 
 STOP_LENGTH = 0.11
 PRESSURE_ANGLE = radians(22)
+WIDEST_TIED = 1.6  # a wider rail is a slab
 MOST_REPEATS = 64  # bolts or posts in a row: on a longer rail they spread out
 
 
 def guides(plan: Plan, track: Track, rest: float) -> Mesh:
     d = plan.detail
     found = [_strips(d, track, rest), _rack(d, track, rest), _stop(d, track).moved(track.length / 2).paired(0)]
-    if track.posts is not None:
+    if track.posts is None:
+        found.append(_ties(d, track))
+    else:
         half = min(0.2, track.length / 6)
         places = _row(track.length - 2 * half - min(0.3, track.length / 8), 1.7)
         posts = post(d, half, track.width / 2, track.posts).repeated(places + 0j)
@@ -36,6 +39,16 @@ def guides(plan: Plan, track: Track, rest: float) -> Mesh:
 def _row(length: float, spacing: float) -> Array:
     """At least two places along the rail, from end to end of `length`."""
     return np.linspace(-length / 2, length / 2, min(max(1, ceil(length / spacing)), MOST_REPEATS) + 1)
+
+
+def _ties(detail: Detail, track: Track) -> Mesh:
+    """Straps across the user's rail, which carry rack and strips where it is hollow or narrow."""
+    gauge = Gauge.of(track)
+    half = track.width / 2 - 0.004 if gauge.straddles else max(min(track.width, WIDEST_TIED) / 2, gauge.edge - 0.03)
+    if half < 0.07:
+        return NOTHING
+    tie = slab(detail, rectangle(detail, 0.07, 2 * half, 0.008), GUNMETAL, (0, 0), (0, 0.004))
+    return tie.repeated(_row(track.length - 0.08, 0.45) + 0j).named("tie")
 
 
 def _strips(detail: Detail, track: Track, rest: float) -> Mesh:

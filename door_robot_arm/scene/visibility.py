@@ -25,6 +25,24 @@ def is_solid(obj: bpy.types.Object) -> bool:
     return obj.type in SURFACE_TYPES or obj.is_instancer
 
 
+def glows(obj: bpy.types.Object) -> bool:
+    """Whether all of its materials give light all over."""
+
+    def emits(node: bpy.types.Node) -> bool:
+        if node.type != "BSDF_PRINCIPLED":
+            return node.type == "EMISSION"
+        colour, strength = node.inputs["Emission Color"], node.inputs["Emission Strength"]
+        return (
+            not (colour.is_linked or strength.is_linked) and strength.default_value * max(colour.default_value[:3]) >= 1
+        )
+
+    def shaders(material: bpy.types.Material | None) -> list[bpy.types.Node]:
+        links = material.node_tree.links if material else ()
+        return [link.from_node for link in links if link.to_node.type == "OUTPUT_MATERIAL"]
+
+    return bool(obj.material_slots) and all(any(map(emits, shaders(slot.material))) for slot in obj.material_slots)
+
+
 def shown_objects() -> set[bpy.types.Object]:
     """Those seen in the viewport, unless their own render switch is off. A viewport's local view hides nothing."""
     with bpy.context.temp_override(area=None, region=None):
