@@ -35,7 +35,7 @@ def cut(places: Array, blur: float, names: tuple[str, str] | None) -> tuple[Clip
     left = int(far.argmax())
     if (again := far & np.logical_or.accumulate(home & (samples > left))).any():  # a loop: its first round serves
         end = left + int(away[left : again.argmax()].argmin()) + 1
-        places, samples, away, home, far = (each[:end] for each in (places, samples, away, home, far))
+        places, samples, away, home, far = places[:end], samples[:end], away[:end], home[:end], far[:end]
     still = np.append(apart(places[1:], places[:-1]) <= blur, True)  # until the next frame
     returned = next((int(each) for each in samples[left:] if away[each] <= blur and still[each]), len(places) - 1)
     trip = samples[left : returned + 1]

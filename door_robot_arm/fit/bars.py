@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -132,7 +133,7 @@ def _joined(pieces: Sequence[Bar]) -> Iterator[Bar]:
         in_line = left & (misfit < SAME * first.thickness)
         places = seen[:, 0, 3:] + sections[:, :1] * (-1, 1)
         for start, end in stretches(places[in_line], SEAM * first.thickness):
-            run = [pieces[index] for index in np.flatnonzero(in_line & (places[:, 0] >= start) & (places[:, 1] <= end))]
+            run = list(compress(pieces, in_line & (places[:, 0] >= start) & (places[:, 1] <= end)))
             names = tuple(dict.fromkeys(name for piece in run for name in piece.names))
             triangles = np.concatenate([piece.triangles for piece in run])
             yield measure(names, triangles, all(piece.is_embedded for piece in run)) if len(run) > 1 else run[0]
