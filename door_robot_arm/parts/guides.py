@@ -6,7 +6,7 @@ import numpy as np
 
 from ..kinematics.frames import Array, X
 from ..kinematics.skeleton import Track
-from ..mesh.data import ACCENT, GUNMETAL, NOTHING, RUBBER, STEEL, Mesh, join
+from ..mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.loft import loft
 from ..mesh.outlines import rectangle, rounded, slot
@@ -14,7 +14,7 @@ from ..mesh.solids import lathe, plate, slab
 from ..mesh.vectors import lifted
 from .fittings import bolt, screw
 from .layout import Plan
-from .own_rail import post, tube
+from .own_rail import flank_trim, post, tube
 from .running_gear import ADDENDUM, BUFFER, PINION, PINION_HALF, PITCH_RADIUS, STRIP_REACH, TOOTH_PITCH, Gauge
 
 STOP_LENGTH = 0.11
@@ -32,7 +32,7 @@ def guides(plan: Plan, track: Track, rest: float) -> Mesh:
         half = min(0.2, track.length / 6)
         places = _row(track.length - 2 * half - min(0.3, track.length / 8), 1.7)
         posts = post(d, half, track.width / 2, track.posts).repeated(places + 0j)
-        found += [tube(d, track), posts.moved(z=-track.shows - track.posts)]
+        found += [tube(d, track), flank_trim(d, track, places), posts.moved(z=-track.shows - track.posts)]
     return join(*found)
 
 
@@ -85,9 +85,9 @@ def _rack(detail: Detail, track: Track, rest: float) -> Mesh:
     crest = np.concatenate([ends[:1], crest, ends[1:]])
     foot, wide = crest.real + 0.5j * thick, PINION_HALF - 0.002
     rings = lifted(np.stack([foot, crest, crest, foot]), np.array([[wide], [wide], [-wide], [-wide]]))
-    bed = slab(detail, rectangle(detail, 2 * half, 0.1), GUNMETAL, (0, 0), (0, thick, 0.003))
+    bed = slab(detail, rectangle(detail, 2 * half, 0.1), BLACK, (0, 0), (0, thick, 0.003))
     bolts = bolt(detail, 0.007).repeated(_row(2 * half - 0.1, 0.3) + 0.038j).paired().moved(z=thick)
-    return join(bed, bolts, loft(rings, STEEL, closed=False).on_left(0)).named("rack")
+    return join(bed, bolts, loft(rings, GUNMETAL, closed=False).on_left(0)).named("rack")
 
 
 def _stop(detail: Detail, track: Track) -> Mesh:

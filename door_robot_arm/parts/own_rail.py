@@ -1,12 +1,15 @@
 """The rail that we build where the scene has none, from the root: a square tube on flanged, bolted posts."""
 
-from ..kinematics.frames import X
+import numpy as np
+
+from ..kinematics.frames import Array, X
 from ..kinematics.skeleton import Track
-from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, STEEL, Mesh, join
+from ..mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, PAINT, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.outlines import grown, polygon, rectangle, rounded
+from ..mesh.sheets import marking
 from ..mesh.solids import band, boss, lathe, plate, slab
-from .fittings import bolt, screw
+from .fittings import bolt, cover, screw, vent
 
 
 def tube(detail: Detail, track: Track) -> Mesh:
@@ -23,6 +26,18 @@ def tube(detail: Detail, track: Track) -> Mesh:
         *screws,
     )
     return shell.paired(2).at((0, 0, -track.shows / 2), X).named("rail tube")
+
+
+def flank_trim(detail: Detail, track: Track, posts: Array) -> Mesh:
+    """Under the guide strips: a bolted hatch over each post, and stripes between the outer posts and the next."""
+    if track.shows < 0.3 or not detail.shows(0.04):
+        return NOTHING
+    slots = vent(detail, 0.07, 0.014, 0.007, PAINT).at(np.arange(-2, 3) * 0.032, np.radians(62))
+    hatch = cover(detail, rectangle(detail, 0.32, 0.12, 0.022), PAINT, 0.01, slots, screw(detail).at([-0.125, 0.125]))
+    stripe = marking(rounded(detail, (-0.042, -0.05), (-0.012, -0.05), (0.042, 0.05), (0.012, 0.05)), ACCENT)
+    stripes = stripe.repeated(posts[-1] - 0.26 - np.arange(3) * 0.056).paired(0) if posts[-1] > 0.65 else NOTHING
+    trim = join(hatch.repeated(posts + 0j), stripes.named("stripe"))
+    return trim.on_left(track.width / 2, 0, 0.125 - track.shows).paired()
 
 
 def post(detail: Detail, half_length: float, half_width: float, height: float) -> Mesh:

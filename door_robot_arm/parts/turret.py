@@ -56,7 +56,7 @@ def _gland_row(detail: Detail, height: float) -> Mesh:
     half, facet = GLANDS * GLAND_PITCH / 2, 0.25 / detail.count(6)
     screws = screw(detail, 0.008).at([-half - 0.012, half + 0.012])
     outline = divided(rectangle(detail, 2 * half + 0.066, 0.066, 0.016), facet)
-    panel = boss(detail, outline, GUNMETAL, (0, -0.03), (0, 0.012, 0.004), screws).moved(y=height)
+    panel = boss(detail, outline, PAINT, (0, -0.03), (0, 0.012, 0.004), screws).moved(y=height)
     section = rounded(
         detail, (-0.01, 0.018), (reach + 0.026, 0.018, 0.005), (reach + 0.026, duct, 0.012), (-0.01, duct)
     )

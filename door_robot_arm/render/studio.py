@@ -9,7 +9,7 @@ from ..surfaces.workshop import Workshop
 from .camera import add_lamp, direction
 
 BACKDROP_MIDDLE, BACKDROP_CORNERS = (0.14, 0.158, 0.188), (0.014, 0.016, 0.021)
-FLOOR = (0.125, 0.13, 0.142)
+FLOOR = (0.155, 0.157, 0.163)
 # Degrees round from the camera and up, distance in radii of the subject, shape, strength and colour.
 LAMPS = (
     (-42, 36, 2.8, (0.6, 0.6), 1.2, (1.0, 0.97, 0.945)),  # key

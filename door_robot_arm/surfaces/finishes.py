@@ -32,11 +32,11 @@ class Recipe:
 def recipes(look: Look) -> dict[Finish, Recipe]:
     """Every finish but the status light's glow."""
     primer, scuffed = (0.16, 0.16, 0.165), (0.05, 0.05, 0.05)
-    gunmetal, black, rubber, steel = (0.23, 0.236, 0.25), (0.04, 0.041, 0.043), (0.024,) * 3, (0.6, 0.6, 0.61)
+    gunmetal, black, rubber, steel = (0.285, 0.285, 0.29), (0.045, 0.046, 0.048), (0.024,) * 3, (0.6, 0.6, 0.61)
     return {
         Finish.PAINT: Recipe(look.paint, 0.33, 0, primer, 0.7, GRIME, "peel", 0.3, 0.045, 1.7, 0.008, 0.014),
         Finish.ACCENT: Recipe(look.accent, 0.36, 0, primer, 0.7, GRIME, "peel", 0.3, 0.03, 1.7, 0.008, 0.03, 0.4),
-        Finish.GUNMETAL: Recipe(gunmetal, 0.34, 1, BARE_STEEL, 1, DUST, "peel", 0.12, 0.025, 0.6, 0.012, 0.04),
+        Finish.GUNMETAL: Recipe(gunmetal, 0.37, 1, BARE_STEEL, 1, DUST, "peel", 0.12, 0.025, 0.6, 0.012, 0.04),
         Finish.STEEL: Recipe(steel, 0.32, 1, steel, 1, GRIME, "brushed", 0.3, 0.015, 0.4, 0.01, 0.04),
         Finish.BLACK: Recipe(black, 0.42, 0, (0.3, 0.3, 0.31), 1, DUST, "peel", 0.2, 0.045, 0.7, 0.025, 0.1),
         Finish.RUBBER: Recipe(rubber, 0.55, 0, scuffed, 0, DUST, "peel", 0.1, 0.05, 0.5, 0.02, 0.1),

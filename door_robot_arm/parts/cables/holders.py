@@ -51,7 +51,18 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
     on_deck = box(at.DECK - way.LOOP_LOW - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
     on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.06j, 0.066, -0.2)
-    on_cheek = box(-0.048, 0.048, 0.088 - 0.16j, 0.088, -0.088, -0.088 - 0.11j, -0.04 - 0.2j, 0.04 - 0.2j, finish=PAINT)
+    on_cheek = box(
+        -0.048,
+        0.048,
+        0.088 - 0.16j,
+        0.088,
+        -0.088,
+        -0.088 - 0.11j,
+        -0.04 - 0.2j,
+        0.04 - 0.2j,
+        finish=PAINT,
+        mark=warning,
+    )
     junction = box(-TO_PLATE, 0.048, -0.11 - 0.075j, -0.03 - 0.19j, 0.09 - 0.19j, 0.09, -0.11, mark=warning)
     room = origins["wrist"][0] - thin.spans[-1].line[-1, 0] - 0.75 * dimensions.wrist_drum  # before the folded wrist
     on_forearm = _cowl(detail, float(np.clip(room, 0.09, 0.155)))
