@@ -13,7 +13,7 @@ from ..kinematics.boxes import box_of, corners
 from ..kinematics.frames import Array, transform
 from ..progress import Steps, within
 from ..scene import tags
-from ..scene.bodies import Body, joined, read_bodies, tolerance
+from ..scene.bodies import Body, joined, moving_carriers, read_bodies, tolerance
 from ..scene.carriers import Carrier, armature_of
 from ..scene.timeline import evenly, motion_times, sample, time_dependent
 from ..scene.visibility import obstacles
@@ -110,13 +110,14 @@ def find_bending(among: Collection[bpy.types.Object]) -> Steps[list[bpy.types.Ob
 def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
     """The largest first. A handle that moves on a door is part of that door."""
     animated, times = _animated(among, MOST_SAMPLES)
-    places = yield from within(sample(map(Carrier, animated), times), 0, 0.2)
-    # Water and cloth only bend, and are slow to read.
-    animated = {obj for (obj, _), track in places.items() if np.ptp(track, axis=0).any() or armature_of(obj)}
     with obstacles(set(bpy.context.scene.objects) - animated) as found:
-        bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0.2, 0.7)
-        bodies = [body for body in bodies if body.motions is not None and body.shapes is None]
-        tracks = yield from within(sample({c for body in bodies for c in body.carrier.lineage()}, times), 0.7, 1)
+        carriers = {above for carrier in moving_carriers(found) for above in carrier.lineage()}
+        tracks = yield from within(sample(carriers, times), 0, 0.6)
+        # Water and cloth only bend, and are slow to read.
+        moved = {obj for (obj, _), track in tracks.items() if np.ptp(track, axis=0).any() or armature_of(obj)}
+        found = [obstacle for obstacle in found if obstacle.evaluated in moved]
+        bodies = yield from within(read_bodies(found, times, EVERYWHERE, tracks), 0.6, 1)
+    bodies = [body for body in bodies if body.motions is not None and body.shapes is None]
     motions = {carrier: motions_of(track) for carrier, track in tracks.items() if np.isfinite(track).all()}
     groups: dict[Carrier, list[Body]] = {}
     for body in bodies:

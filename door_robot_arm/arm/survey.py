@@ -16,7 +16,7 @@ from ..kinematics.boxes import box_of, corners, grown
 from ..kinematics.frames import Array, inverse, transform
 from ..progress import Steps, within
 from ..scene import tags
-from ..scene.bodies import Body, joined, read_bodies
+from ..scene.bodies import Body, joined, moving_carriers, read_bodies
 from ..scene.carriers import Carrier
 from ..scene.timeline import motion_times, sample
 from ..scene.units import metres_per_unit
@@ -60,16 +60,15 @@ def survey(
     scene, include = set(bpy.context.scene.objects), named(request.include)
     rail = object_named(request.rail, "rail") if request.rail else None
     needed = family(door) | (family(Carrier(rail)) if rail else set())
-    with obstacles(scene - needed) as found:
-        bodies = yield from within(read_bodies(found, times, EVERYWHERE), 0, 0.2)
-    tracks = yield from within(sample(door.lineage(), times), 0.2, 0.3)
-    lineage = {carrier: motions_of(track) for carrier, track in tracks.items()}
-    region = _region(_leaf(door, bodies, lineage[door]), _rail_bodies(rail, door, bodies), request)
-
     cables = {obj for obj in scene if obj.get(tags.PART) == "cable"}  # slow to read; the check sees them
     ignored = {obj for obj in named(request.ignore) if obj != rail and obj != door.obj}
     with obstacles({*absent, *cables, *ignored}, include) as found:
-        bodies = yield from within(read_bodies(found, times, region), 0.3, 1)
+        tracks = yield from within(sample({*door.lineage(), *moving_carriers(found)}, times), 0, 0.4)
+        lineage = {carrier: motions_of(tracks[carrier]) for carrier in door.lineage()}
+        own = [obstacle for obstacle in found if obstacle.original in needed]
+        bodies = yield from within(read_bodies(own, times, EVERYWHERE, tracks), 0.4, 0.5)
+        region = _region(_leaf(door, bodies, lineage[door]), _rail_bodies(rail, door, bodies), request)
+        bodies = yield from within(read_bodies(found, times, region, tracks), 0.5, 1)
         bodies = [body.on_original() for body in bodies]
     leaf, rails = _leaf(door, bodies, lineage[door]), _rail_bodies(rail, door, bodies)
     points, faces = joined([(body.points, body.triangles) for body in leaf])
@@ -93,7 +92,7 @@ def survey(
     carriers: dict[str | None, Carrier | None] = {body.name: body.carrier for body in theirs} | {
         None: next(still, None)
     }
-    starts = {body.carrier: body.start for body in theirs} | {carrier: track[0] for carrier, track in tracks.items()}
+    starts = {body.carrier: body.start for body in theirs} | {carrier: tracks[carrier][0] for carrier in lineage}
     if rail and rail.name not in carriers:
         carriers[rail.name] = rails[0].carrier
     return Survey(replace(task, grip=grip, elbow=request.elbow), door, carriers, starts)

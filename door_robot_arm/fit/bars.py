@@ -93,19 +93,23 @@ def find_bars(solids: Sequence[Solid], gauge: float) -> list[Bar]:
 
 
 def _pieces(solid: Solid, gauge: float) -> list[Bar]:
-    shortest, triangles = SLENDER * WIDTH_RANGE[0] * gauge, solid.triangles
-    if _may_be_bar(triangles, shortest) and (found := [bar for bar in unbroken(solid) if bar.has_section(gauge)]):
-        return found
-    if not 0 < len(triangles) <= MOST_SPLIT or np.linalg.norm(np.ptp(solid.points, axis=0)) < shortest:
+    triangles = solid.triangles
+    if not len(triangles) or np.linalg.norm(np.ptp(solid.points, axis=0)) < SLENDER * WIDTH_RANGE[0] * gauge:
         return []
-    parts = (part for part in _loose_parts(triangles, 1e-3 * gauge) if _may_be_bar(part, shortest))
+    if _may_be_bar(triangles, gauge) and (found := [bar for bar in unbroken(solid) if bar.has_section(gauge)]):
+        return found
+    if len(triangles) > MOST_SPLIT:
+        return []
+    parts = (part for part in _loose_parts(triangles, 1e-3 * gauge) if _may_be_bar(part, gauge))
     return [bar for part in parts if (bar := measure((solid.name,), part, is_embedded=True)).has_section(gauge)]
 
 
-def _may_be_bar(triangles: Array, shortest: float) -> bool:
-    """A quick test that spares most the measuring."""
-    length = float(np.linalg.norm(np.ptp(triangles.reshape(-1, 3), axis=0))) if len(triangles) else 0
-    return length > shortest and 0 < area(triangles) < 2 * length * length
+def _may_be_bar(triangles: Array, gauge: float) -> bool:
+    """A quick test on a sample, which spares most the measuring: it is long, and the middle half of it is narrow."""
+    points = triangles[:: 1 + len(triangles) // 500].reshape(-1, 3)
+    seen = points @ np.linalg.eigh(np.cov(points.T))[1]
+    narrow = np.ptp(np.quantile(seen[:, 1], (0.25, 0.75))) <= 1.5 * WIDTH_RANGE[1] * gauge
+    return bool(narrow and np.ptp(seen[:, 2]) > SLENDER / 2 * WIDTH_RANGE[0] * gauge and area(triangles))
 
 
 def _loose_parts(triangles: Array, weld: float) -> list[Array]:
