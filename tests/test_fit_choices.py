@@ -85,6 +85,13 @@ def test_a_door_in_a_sailing_ship_is_fitted_in_the_ships_space():
     assert sailing.track.length == pytest.approx(moored.track.length, rel=0.2)
 
 
+def test_a_flat_hall_that_moves_is_not_taken_for_its_door():
+    sliding_bay(hall := link("Hall"))
+    box("Ceiling", (-8, -8, 4), (8, 8, 4.2), hall)
+    animate(hall, "location", {1: (0, 0, 0), 20: (3, 0, 0)})
+    assert doors() == ["Panel"]
+
+
 def test_motion_past_the_scenes_range_counts():
     sliding_bay()
     whole = plan()

@@ -1,7 +1,7 @@
 """Finds doors in the scene: by name, or by what moves like one."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -10,7 +10,7 @@ from ..errors import BadInput, suggestion
 from ..fit.geometry import area_vectors, plate_box
 from ..fit.site import span_of
 from ..kinematics.boxes import box_of, corners
-from ..kinematics.frames import Array, transform
+from ..kinematics.frames import Array, inverse, transform
 from ..progress import Steps, within
 from ..scene import tags
 from ..scene.bodies import Body, joined, moving_carriers, read_bodies, tolerance
@@ -24,6 +24,7 @@ THICKEST, NARROWEST = 0.45, 0.12  # a door's thickness against its width, and it
 LEAST_FILL = 0.3  # of its outline
 WIDEST_TURN = np.radians(200)  # what turns further is a fan or a wheel
 LONGEST_STROKE = 5  # spans; what goes further is a vehicle
+ROOMY = 0.2  # a thicker thing may be a room
 TOUCHING = 0.01  # spans
 
 
@@ -34,8 +35,16 @@ class Moving:
     carrier: Carrier
     span: float
     is_door_like: bool
+    frame: Array  # of the box that fits it, with X through its thickness
+    half: Array
     box: Array  # low and high, at the first time
     motions: Array | None
+
+    def is_room_of(self, other: "Moving") -> bool:
+        """Whether it is a hull or a hall with the other as a door in it, and no plate with a handle."""
+        thin, middle, _ = np.sort(self.half)
+        inside = (np.abs(inverse(self.frame) @ other.frame[:, 3])[:3] < self.half).all()
+        return bool(other.is_door_like and inside and thin > ROOMY * middle and other.span > 0.6 * thin)
 
     def rides_on(self, other: "Moving") -> bool:
         """Whether it touches the other and moves with it, as a pane does that shares its door's keys."""
@@ -131,6 +140,10 @@ def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
         return next((motions[above] for above in top.lineage() if above != top and above in groups), None)
 
     moving = {top: _describe(top, group, parent_motions(top)) for top, group in groups.items()}
+    for top, each in list(moving.items()):
+        for above in top.lineage():
+            if above != top and above in moving and moving[above].is_room_of(each):
+                moving[above] = replace(moving[above], is_door_like=False)
     on_doors = {
         top
         for top in moving
@@ -139,7 +152,9 @@ def find_moving(among: Collection[bpy.types.Object]) -> Steps[list[Moving]]:
     }
     found_doors = (each for top, each in moving.items() if top not in on_doors and each.span > 0)
     leaves: list[Moving] = []
-    for each in sorted(found_doors, key=lambda each: (-round(each.span, 3), each.carrier.name)):
+    for each in sorted(
+        found_doors, key=lambda each: (-round(each.span, 3), tags.CONTEXT in each.carrier.obj, each.carrier.name)
+    ):
         if not any(each.rides_on(larger) for larger in leaves):
             leaves.append(each)
     return leaves
@@ -160,4 +175,4 @@ def _describe(top: Carrier, group: Sequence[Body], against: Array | None) -> Mov
     # The door is the lowest carrier that holds all of it: the leaf, not its hinge.
     shared = (carrier for carrier in group[0].carrier.lineage() if all(body.belongs_to(carrier) for body in group))
     is_door_like = bool(is_plate and turn < WIDEST_TURN and stroke < LONGEST_STROKE * span)
-    return Moving(next(shared, top), span, is_door_like, box_of(points), group[0].motions)
+    return Moving(next(shared, top), span, is_door_like, frame, half, box_of(points), group[0].motions)

@@ -126,7 +126,7 @@ def _rail_bodies(rail: bpy.types.Object | None, door: Carrier, bodies: Sequence[
     under = [body for body in bodies if body.belongs_to(Carrier(rail)) and not body.belongs_to(door)]
     found = [body for body in under if body.obj == rail] or under
     if not found or any(body.shapes is not None for body in found) or not area(found[0].points[found[0].triangles]):
-        raise BadInput(f"The rail {rail.name!r} has no visible, rigid faces.")
+        raise BadInput(f"The rail {rail.name!r} has no visible, rigid faces. It must not be hidden or ignored.")
     return [body for body in found if move_alike(body.motions, found[0].motions, body.points)]
 
 
@@ -158,6 +158,8 @@ def _solid(body: Body, reference: Array | None, undo: Array) -> Solid:
     if body.shapes is not None:
         return Solid(body.name, body.points, body.triangles, None if reference is None else undo, body.shapes)
     if body.motions is reference or move_alike(body.motions, reference, body.points):
-        return Solid(body.name, body.points, body.triangles, glows=glows(body.obj))
+        return Solid(
+            body.name, body.points, body.triangles, may_be_rail=tags.OWNER not in body.obj and not glows(body.obj)
+        )
     motions = undo if body.motions is None else undo @ _made_rigid(body.motions, body.points)
     return Solid(body.name, body.points, body.triangles, motions)

@@ -139,7 +139,9 @@ def _solids(choice: Choice, site: Site) -> list[Solid]:
     drift = inverse(site.reference) @ home.reference
     half = np.array([plan.track.length / 2, plan.track.width / 2 + GUIDE_SIDE * size, GUIDE_HEIGHT * size])
     still = np.abs(drift - np.eye(4)).max() < 1e-9
-    solids = [Solid(name, transform(plan.root, CORNERS * half), BOX_TRIANGLES, None if still else drift)]
+    solids = [
+        Solid(name, transform(plan.root, CORNERS * half), BOX_TRIANGLES, None if still else drift, may_be_rail=False)
+    ]
     pose = {joint: values[0] for joint, values in plan.placement.follow(home.motions, dimensions).pose.items()}
     placed = matrices([frame.scaled(size) for frame in link_frames(dimensions, OWN_RAIL)], pose)
     for link, triangles in link_surfaces(dimensions).items():

@@ -37,7 +37,7 @@ class Rail(NamedTuple):
 
 def likely_rails(site: Site) -> list[Rail]:
     """Bars of a fitting gauge that stand off the door and out of their surroundings, the likeliest first."""
-    bars, found = find_bars([solid for solid in site.obstacles if not solid.glows], _gauge(site)), []
+    bars, found = find_bars([solid for solid in site.obstacles if solid.may_be_rail], _gauge(site)), []
     halves = np.array([bar.half for bar in bars])
     for bar in bars:
         if STANDS_OFF < (distance := _distance_to_door(bar, site)) < RAIL_SEARCH_SPANS and _stands_proud(bar, site):

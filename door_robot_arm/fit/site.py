@@ -26,7 +26,7 @@ class Solid:
     faces: Array
     motions: Array | None = None  # (T, 4, 4), from the first time to each
     shapes: Sequence[tuple[Array, Array]] | None = None  # at each time, before `motions`
-    glows: bool = False  # all over, as a strip light does
+    may_be_rail: bool = True  # a lamp is none, and nor is a part of another arm
 
     @property
     def triangles(self) -> Array:
