@@ -54,7 +54,6 @@ __all__ = [
 type AnyPath = str | PathLike[str]
 type Mechanisms = Sequence[Mechanism] | None
 
-design_of = building.design_of
 new_file = files.new_file
 
 
@@ -78,8 +77,7 @@ def _require_object_mode() -> None:
 
 def _require_editable(mechanisms: Sequence[Mechanism]) -> None:
     for mechanism in mechanisms:
-        if mechanism.root.library:
-            raise BadInput(f"{mechanism.name!r} is linked from {mechanism.root.library.name}. Change it in that file.")
+        mechanism.require_editable()
 
 
 def find(names: Sequence[str] = (), kind: str | None = None) -> list[Mechanism]:
@@ -146,10 +144,21 @@ def refit(arm: Mechanism) -> Steps[Fitted]:
 
 
 @Job
-def rebuild(arm: Mechanism, design: Design) -> Steps[Mechanism]:
-    """Replaces an arm in place, with new meshes and drivers. With its own design, that mends it."""
+def rebuild(arm: Mechanism, design: Design | HoistDesign | None = None) -> Steps[Mechanism]:
+    """Makes an arm or a hoist anew, with new meshes and drivers. With its own design, that mends it."""
     _require_editable([arm])
-    return rebuild_steps(arm, design)
+    design = design or design_of(arm)
+    if isinstance(design, Design) != (arm.kind == "arm"):
+        raise BadInput(f"{arm.name!r} takes a {type(design_of(arm)).__name__}.")
+    if isinstance(design, Design):
+        return (yield from rebuild_steps(arm, design))
+    yield Progress(f"Rebuilding {arm.name}", 0.1)
+    return hoist_building.rebuild(arm, design)
+
+
+def design_of(mechanism: Mechanism) -> Any:
+    """An arm's `Design`, or a hoist's `HoistDesign`."""
+    return building.design_of(mechanism) if mechanism.kind == "arm" else hoist_building.design_of(mechanism)
 
 
 def restyle(mechanisms: Mechanisms = None, **changes: Any) -> None:

@@ -160,6 +160,98 @@ def test_a_refused_rebuild_changes_nothing(arm):
     assert [mesh.get(tags.DESIGN) for mesh in bpy.data.meshes] == signatures
 
 
+@pytest.mark.parametrize("renew", [lambda arm: api.refit(arm).arms[0], api.rebuild], ids=["refit", "rebuild"])
+def test_the_users_keys_modifiers_properties_and_copies_outlive_the_old_arm(arm, renew):
+    parts = arm.keyed()
+    for frame, wear in ((1, 0.1), (9, 0.9)):
+        arm.root["wear"] = wear
+        arm.root.keyframe_insert('["wear"]', frame=frame)
+    parts["elbow"].modifiers.new("Normals", "WEIGHTED_NORMAL").weight = 77
+    parts["elbow"]["socket"] = "lamp"
+    arm.collection.children.link(bpy.data.collections.new("Decals"))
+    spare = parts["wrist"].copy()
+    spare.name, spare.parent, spare.location = "Spare", None, (50, 0, 0)
+    bpy.context.scene.collection.objects.link(spare)
+
+    new = renew(arm)
+
+    bpy.context.scene.frame_set(9)
+    elbow = new.keyed()["elbow"]
+    assert new.root["wear"] == pytest.approx(0.9)
+    assert ([modifier.weight for modifier in elbow.modifiers], elbow["socket"]) == ([77], "lamp")
+    assert "Decals" in new.collection.children
+    assert (spare.name in bpy.context.scene.objects, list(spare.keys())) == (True, [])
+    assert api.check().findings == []
+
+
+def test_a_refit_is_checked_with_what_the_user_hung_from_the_arm(arm):
+    forearm = arm.keyed()["forearm"]
+    lamp = box("Lamp", (-0.3, -0.05, 0), (0.3, 0.05, 0.4), forearm)
+    lamp.matrix_parent_inverse.translation.x = 0.01
+    before = inventory()
+    with pytest.raises(Refusal, match="'Lamp'"):
+        api.refit(arm)
+    assert inventory() == before
+    assert (lamp.parent, lamp.matrix_parent_inverse.translation.x) == (forearm, pytest.approx(0.01))
+
+
+def test_a_refit_looks_for_another_rail_when_its_own_is_deleted(arm):
+    rail = arm.rail
+    (other := rail.copy()).name = "Other"
+    bpy.context.scene.collection.objects.link(other)
+    bpy.context.scene.collection.objects.unlink(rail)
+    assert api.refit(arm).arms[0].rail == other
+
+
+@pytest.mark.parametrize("override", [False, True])
+def test_a_linked_arm_is_never_changed(folder, override):
+    ship()
+    with bpy.data.libraries.load(str(folder / "arm.blend"), link=True) as (_, wanted):
+        wanted.collections = ["DoorArm"]
+    scene, (group,) = bpy.context.scene, wanted.collections
+    if override:
+        group.override_hierarchy_create(scene, bpy.context.view_layer)
+    else:
+        scene.collection.children.link(group)
+    (arm,), before = api.find(), inventory()
+    for change in (api.fit, api.switch, api.remove, lambda: api.refit(arm), lambda: api.rebuild(arm)):
+        with pytest.raises(BadInput, match=r"linked from arm\.blend"):
+            change()
+    assert inventory() == before
+
+
+def test_an_overridden_arm_is_whole_after_a_reload(tmp_path):
+    ship()
+    fit()
+    scene = bpy.context.scene
+    everything = bpy.data.collections.new("Ship")
+    for group in scene.collection.children:
+        everything.children.link(group)
+    for obj in scene.collection.objects:
+        everything.objects.link(obj)
+    bpy.data.libraries.write(str(tmp_path / "ship.blend"), {everything}, fake_user=True)
+    api.new_file()
+    bpy.context.scene.frame_end = 10
+    with bpy.data.libraries.load(str(tmp_path / "ship.blend"), link=True) as (_, wanted):
+        wanted.collections = ["Ship"]
+    wanted.collections[0].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    api.save(tmp_path / "level.blend")
+    api.open_scene(tmp_path / "level.blend")
+    assert api.check().errors == []
+
+
+@pytest.mark.parametrize("key", ["guide", "elbow"])
+def test_a_part_that_is_moved_off_its_pivot_fails_check(arm, key):
+    arm.keyed()[key].location.y += 0.5
+    assert [error.objects for error in api.check().errors] == [(f"DoorArm_{key}",)]
+
+
+def test_a_rail_that_was_narrowed_under_the_guides_fails_check(arm):
+    for vertex in arm.rail.data.vertices:
+        vertex.co.y = -2.625 + (vertex.co.y + 2.625) / 10
+    assert "no longer lie on its rail" in api.check().errors[0].message
+
+
 def test_the_showroom_has_both_versions_apart_in_a_scene_of_its_own():
     home = bpy.context.scene
     room = showroom(QUICK, Look())

@@ -44,4 +44,5 @@ def test_a_stored_hoist_goes_to_its_stops(stored):
         api.go_to(hoist, stop)
         bpy.context.view_layer.update()
         heights.append(hoist.keyed()["boom1_head"].matrix_world.translation.z)
+        assert api.check([hoist]).findings == []
     assert heights[0] - heights[1] == pytest.approx(9.3, abs=1e-4)

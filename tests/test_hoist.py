@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 
@@ -7,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
+from door_robot_arm import api
 from door_robot_arm.check.run import check_steps
 from door_robot_arm.errors import BadInput
 from door_robot_arm.hoist.build import build
@@ -19,6 +19,7 @@ from door_robot_arm.parts.hoist.model import build_models
 from door_robot_arm.parts.model import Model, Part
 from door_robot_arm.progress import finish
 from door_robot_arm.scene.removal import remove
+from tests import scenery
 from tests.hoist_geometry import joints
 from tests.model_shapes import crossing, placed, posed, tree
 from tests.product import blender, inventory
@@ -62,7 +63,7 @@ def test_both_rigs_follow_the_circles_in_any_order_without_the_add_on(tmp_path):
 @pytest.mark.parametrize("rig", RIGS)
 def test_each_rig_keeps_its_values_where_it_should(rig):
     hoist = build(small(rig=rig, booms=3))
-    assert hoist.record["design"] == asdict(small(rig=rig, booms=3))
+    assert api.design_of(hoist) == small(rig=rig, booms=3)
     assert [hoist.keyed()[f"boom{number}_boom"].parent for number in (1, 2, 3)] == booms(hoist)
     for number, root in enumerate(booms(hoist)):
         angle = number * 2 * np.pi / 3
@@ -253,3 +254,24 @@ def test_at_pool_the_tender_is_under_the_deck_and_inside_the_well():
     assert well[out > out.max() - 0.1, 2].max() == pytest.approx(-7.5)
     assert tender[:, 2].max() == pytest.approx(-7.5 - 1.3)
     assert np.hypot(*tender[:, :2].T).max() < out.min() - 0.3
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_rebuilding_mends_a_hoist_and_keeps_its_keys_and_load(rig):
+    scene = bpy.context.scene
+    scene.frame_end = 26
+    hoist = build(small(rig=rig), location=(3, 0, 9))
+    key_cycle(hoist, scene)
+    api.hang(hoist, load := scenery.box("Load", (0, 0, 0), (0.5, 0.5, 0.5)))
+    scene.frame_set(13)
+    names, lowered = {obj.name for obj in bpy.data.objects}, load.matrix_world.translation[:]
+    bpy.data.objects.remove(hoist.keyed()["boom1_ram"])
+    assert not api.check().passed
+
+    api.rebuild(hoist)
+
+    for frame in (1, 13):
+        scene.frame_set(frame)
+    assert api.check().passed
+    assert {obj.name for obj in bpy.data.objects} == names
+    assert load.matrix_world.translation[:] == pytest.approx(lowered, abs=1e-4)

@@ -48,6 +48,7 @@ def bind(arm: Mechanism, binding: Binding) -> None:
     placement: dict[str, Any] = {"gearing": binding.gearing, "branch": binding.branch}
     arm.remember(placement=placement | {name: getattr(binding, name).tolist() for name in ("root", "grip", "bed")})
     arm.set_control(tags.MODE, tags.FOLLOW)
+    arm.allow_overrides()
 
 
 def binding_of(arm: Mechanism) -> Binding | None:

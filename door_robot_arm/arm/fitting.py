@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 import bpy
 import numpy as np
@@ -17,6 +17,7 @@ from ..progress import Progress, Steps, nth, within
 from ..scene import tags
 from ..scene.mechanism import Mechanism
 from ..scene.removal import remove
+from ..scene.replacing import hand_over, name_freed, succeed
 from ..scene.timeline import frame_kept
 from ..surfaces.materials import look_of
 from .binding import Binding, bind, binding_of
@@ -24,7 +25,6 @@ from .build import NAME, design_of, erect
 from .context import drop, spare_copies
 from .homecoming import rebind
 from .jobs import Job, assign
-from .replacing import name_freed, succeed
 from .survey import Survey, shared_times, survey
 
 MOST_ATTEMPTS = 5  # placements of one arm that are built and checked
@@ -46,8 +46,10 @@ class _Work:
     name: str = NAME
     arm: Mechanism | None = None
     attempts: int = 0
+    lent: ExitStack = field(default_factory=ExitStack)  # takes the user's objects back to the old arm
 
     def discard(self) -> None:
+        self.lent.close()
         if self.arm:
             remove(self.arm)
             self.arm = None
@@ -102,7 +104,10 @@ def request_of(arm: Mechanism) -> Request:
     present = {block.name for block in (*scene.objects, *scene.collection.children_recursive)}
     lists = {key: tuple(name for name in stored[key] if name in present) for key in ("ignore", "include")}
     grip = stored["grip"] and tuple((binding.door.matrix() @ binding.grip)[:3, 3].tolist())
-    names = {"door": binding.door.name, "rail": binding.rail.name if binding.rail else ""}
+    names = {
+        "door": binding.door.name,
+        "rail": binding.rail.name if binding.rail and binding.rail.name in present else "",
+    }
     return Request(**stored | lists | names | {"grip": grip, "build_rail": arm.record["track"]["posts"] is not None})
 
 
@@ -118,10 +123,11 @@ def _fit(
     works: list[_Work], kept: list[Mechanism], copies: set[bpy.types.Object], undo: ExitStack, notes: list[str]
 ) -> Steps[Report]:
     absent = copies | {obj for work in works if work.job.old for obj in work.job.old.objects()}
+    guests = {guest for work in works if work.job.old for guest in work.job.old.root.children_recursive}
     times = yield from within(shared_times([work.job.door for work in works]), 0, 0.02)
     surveys = []
     for number, work in enumerate(works):
-        steps = survey(work.job.door, work.job.request, work.design.dimensions, times, absent)
+        steps = survey(work.job.door, work.job.request, work.design.dimensions, times, absent | guests)
         surveys.append((yield from nth(steps, number, len(works), 0.02, 0.12)))
     choices = yield from within(plan_all([each.task for each in surveys]), 0.12, 0.5)
 
@@ -161,6 +167,8 @@ def _build(work: _Work, surveyed: Survey, choice: Choice) -> None:
     grip = np.linalg.inv(surveyed.starts[door]) @ plan.grip
     work.arm.remember(request=asdict(work.job.request))
     bind(work.arm, Binding(door, base, rail, root, grip, plan.gearing, plan.branch, plan.bed.quadric))
+    if work.job.old:
+        work.lent = hand_over(work.job.old, work.arm)
 
 
 def _try_again(work: _Work, choice: Choice, verdict: Verdict, report: Report) -> Steps[None]:

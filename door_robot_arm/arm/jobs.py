@@ -68,6 +68,8 @@ def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str])
         if not free:
             raise BadInput(f"{jobs[0].door.name!r} already has an arm. Refit or remove that one.")
         jobs[jobs.index(free)] = replace(free, old=arm)
+    for old in filter(None, (job.old for job in jobs)):
+        old.require_editable()
     return jobs
 
 

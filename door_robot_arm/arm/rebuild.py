@@ -1,7 +1,6 @@
 """Makes an arm anew in its own place: to give it another design, or to mend it."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import bpy
@@ -15,17 +14,17 @@ from ..progress import Progress, Steps
 from ..scene import tags
 from ..scene.mechanism import Mechanism
 from ..scene.removal import remove
+from ..scene.replacing import hand_over, meshes_withheld, name_freed, succeed
 from ..surfaces.materials import look_of
 from .binding import Binding, bind, binding_of
 from .build import design_of, erect
 from .fitting import fit_steps, request_of
-from .replacing import name_freed, succeed
 
 
 def rebuild_steps(arm: Mechanism, design: Design) -> Steps[Mechanism]:
     """A fitted arm keeps its place if its design does and Check passes there. Otherwise it is fitted anew."""
     before, binding = design_of(arm), binding_of(arm)
-    with _meshes_withheld(arm):
+    with meshes_withheld(arm):
         if not binding or design == before:
             yield Progress(f"Rebuilding {arm.name}", 0.1)
             with suppress(Refusal):
@@ -33,19 +32,6 @@ def rebuild_steps(arm: Mechanism, design: Design) -> Steps[Mechanism]:
         request = request_of(arm)
         request = replace(request, size=design.size) if abs(design.size - before.size) > 1e-6 else request
         return (yield from fit_steps([request], design, arm=arm)).arms[0]
-
-
-@contextmanager
-def _meshes_withheld(arm: Mechanism) -> Iterator[None]:
-    """Arms of one design share meshes, so a new one would inherit the damage that it is to mend."""
-    meshes = {obj.data for obj in arm.objects() if obj.type == "MESH" and tags.DESIGN in obj.data}
-    signatures = {mesh: mesh.pop(tags.DESIGN) for mesh in meshes}
-    try:
-        yield
-    except BaseException:
-        for mesh, signature in signatures.items():
-            mesh[tags.DESIGN] = signature
-        raise
 
 
 def _in_place(arm: Mechanism, design: Design, binding: Binding | None) -> Steps[Mechanism]:
@@ -63,6 +49,7 @@ def _in_place(arm: Mechanism, design: Design, binding: Binding | None) -> Steps[
             new.root.parent, new.root.matrix_parent_inverse = arm.root.parent, arm.root.matrix_parent_inverse
         new.root.matrix_basis = arm.root.matrix_basis
         new.root.location += new.root.matrix_basis.col[2].xyz * OWN_RAIL_HEIGHT * (design.size - size)
+        undo.enter_context(hand_over(arm, new))
         if binding and not (yield from check_steps([new], curves=False, absent=arm.objects())).passed:
             raise Refusal(f"{name!r} doesn't pass Check where it stands.")
         for control in filter(arm.root.__contains__, (tags.MODE, *REST)):

@@ -80,23 +80,28 @@ def check_joints(subject: Subject, recording: Recording, samples: Array) -> None
         )
 
 
-def check_overhang(subject: Subject, recording: Recording, mounts: Iterable[Thing]) -> None:
-    """The carriage must have the user's rail, or what continues that, under its whole length."""
+def check_rail(subject: Subject, recording: Recording, mounts: Iterable[Thing]) -> None:
+    """The guides must lie on the user's rail, or on what continues it, and the carriage must stay over that."""
     track, into_root = subject.record["track"], np.linalg.pinv(recording.matrices[subject.root])
-    pieces = (piece for thing in mounts for piece in thing.solid)
-    triangles = np.concatenate(
-        [np.empty((0, 3, 3)), *(transform(into_root[0], p.placed(0))[p.triangles] for p in pieces)]
-    )
-    low, high, skin = triangles.min(axis=1), triangles.max(axis=1), RAIL_SKIN * subject.size
-    at_face = (high[:, 2] > -skin) & (low[:, 2] < skin) & (np.maximum(low, -high)[:, 1] <= track["width"] / 2)
-    solid = stretches(triangles[at_face, :, 0], RAIL_SEAM * max(track["width"], subject.size))
+    skin, half_width = RAIL_SKIN * subject.size, track["width"] / 2
+    faces, sides = [], []
+    for piece in (piece for thing in mounts for piece in thing.solid):
+        triangles = transform(into_root[0], piece.placed(0))[piece.triangles]
+        low, high = triangles.min(axis=1), triangles.max(axis=1)
+        at_face = (high[:, 2] > -skin) & (low[:, 2] < skin) & (np.maximum(low, -high)[:, 1] <= half_width)
+        if at_face.any():
+            faces.append(triangles[at_face, :, 0])
+            sides.append((-low[:, 1].min(), high[:, 1].max()))
+    if not faces or np.max(sides, axis=0).min() < half_width - 2 * skin:
+        message = f"The guides of {subject.mechanism.name!r} no longer lie on its rail. Fit the arm again."
+        subject.find(Severity.ERROR, Topic.RAIL, message, subject.keyed["guide"])
+        return
+    solid = stretches(np.vstack(faces), RAIL_SEAM * max(track["width"], subject.size))
     carriage = subject.keyed["carriage"]
     for piece in recording.solids[carriage]:
         seen = (into_root[:, :1] @ piece.poses)[:, 0]
         middle, half = seen[:, :3] @ piece.box[0] + seen[:, 3], np.abs(seen[:, :3]) @ piece.box[1]
-        over = np.maximum(solid[:, :1] - middle + half, middle + half - solid[:, 1:]).min(
-            axis=0, initial=2 * half.max()
-        )
+        over = np.maximum(solid[:, :1] - middle + half, middle + half - solid[:, 1:]).min(axis=0)
         if over.max() > subject.precision:
             frame = recording.frame(int(over.argmax()))
             amount = subject.verdict.length(over.max())

@@ -14,7 +14,7 @@ from ..scene.timeline import evenly, frame_kept, go, in_scene, key_times, motion
 from ..scene.visibility import hidden_helpers, obstacles, shown_objects, stand_ins
 from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
-from .motion import check_grip, check_joints, check_overhang
+from .motion import check_grip, check_joints, check_rail
 from .recording import Recording, record
 from .report import Report, Verdict
 from .rules import find_mounts, own_pairs, scene_pairs
@@ -112,7 +112,7 @@ def _judge(
     things = things_near(subject, recording, bodies, others)
     mounts = yield from within(find_mounts(subject, recording, things), 0, 0.05)
     if subject.rail and subject.rail not in subject.ignored:
-        check_overhang(subject, recording, mounts)
+        check_rail(subject, recording, mounts)
     pairs = list(scene_pairs(subject, recording, parts, things, mounts))
     yield from within(check_seats(subject, pairs), 0.05, 0.1)
     yield from within(check_pairs(subject, recording, pairs, samples), 0.1, 0.5)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 import bpy
+from mathutils import Vector
 
 from ..errors import listed
 from ..kinematics.skeleton import CHAIN
@@ -34,6 +35,8 @@ def check_parts(subject: Subject) -> None:
     for above, link in pairwise(keyed[key] for key in ("root", *CHAIN) if key in keyed and not missing):
         if Carrier(above) not in Carrier(link).lineage():
             fault(f"{link.name!r} no longer hangs from {above.name!r}. Undo that, or rebuild the arm.", link)
+    if shifted := [part for part in subject.parts if _is_off_its_pivot(part, subject.precision)]:
+        fault(f"{listed(part.name for part in shifted)} moved off the pivot. Undo that, or rebuild {name!r}.", *shifted)
     if not subject.fitted:
         return
     if not subject.door:
@@ -47,6 +50,13 @@ def check_parts(subject: Subject) -> None:
         if wanted not in scene.objects and wanted not in bpy.data.collections:
             message = f"{wanted!r} is on a list of {name!r}, but nothing has that name now."
             subject.find(Severity.WARNING, Topic.PARTS, message)
+
+
+def _is_off_its_pivot(part: bpy.types.Object, precision: float) -> bool:
+    """Moved by hand, or by applying its transform."""
+    if part.get(tags.MOTION) == "turn":
+        return (part.location - Vector(part[tags.HOME])).length > precision
+    return part[tags.KEY] == "guide" and part.location.length > precision
 
 
 def check_drivers(subject: Subject) -> None:

@@ -1,5 +1,6 @@
 """Builds a hoist: model, objects, rig and materials."""
 
+from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import count
 from math import pi, tau
@@ -7,7 +8,7 @@ from math import pi, tau
 import bpy
 
 from ..design import Look
-from ..hoist_design import LATCH, LOWERED, REACH, SLEW, HoistDesign
+from ..hoist_design import LATCH, LOWERED, REACH, SLEW, HoistDesign, HoistDimensions
 from ..kinematics.expression import Value, clamp
 from ..kinematics.frames import Frame, Vector
 from ..kinematics.hoist import solve
@@ -18,7 +19,9 @@ from ..rig.drivers import Holder, Store, control, location_store, property_store
 from ..rig.motion import drive_frames
 from ..scene.assembly import add_armature, add_object, assemble
 from ..scene.mechanism import Mechanism
-from ..surfaces.materials import dress
+from ..scene.removal import remove
+from ..scene.replacing import hand_over, meshes_withheld, name_freed, succeed
+from ..surfaces.materials import dress, look_of
 from .controls import boom_key
 
 NAME = "Hoist"
@@ -30,13 +33,14 @@ def build(
     look: Look | None = None,
     scene: bpy.types.Scene | None = None,
     location: Vector = (0.0, 0.0, 0.0),
+    name: str = NAME,
 ) -> Mechanism:
     """A stowed hoist, with its root at `location`."""
     design, look = design or HoistDesign(), look or Look()
     reaches = reach_range(design.dimensions, design.reach)
     models = build_models(design, reaches[1])
     record = {"size": SIZE, "design": asdict(design), "look": asdict(look), "optional": PROPS}
-    with assemble(models.whole, NAME, "hoist", record, scene or bpy.context.scene) as assembly:
+    with assemble(models.whole, name, "hoist", record, scene or bpy.context.scene) as assembly:
         hoist = assembly.mechanism
         hoist.root.location = location
         slew = _slider(hoist.root, SLEW, "Turns the hub", 0.0, -pi, pi, "ANGLE")
@@ -52,6 +56,29 @@ def build(
         dress(hoist, look)
     bpy.context.view_layer.update()
     return hoist
+
+
+def design_of(hoist: Mechanism) -> HoistDesign:
+    stored = hoist.record["design"]
+    return HoistDesign(**stored | {"dimensions": HoistDimensions(**stored["dimensions"])})
+
+
+def rebuild(hoist: Mechanism, design: HoistDesign) -> Mechanism:
+    """Makes it anew in its own place, with its controls as they stand."""
+    with meshes_withheld(hoist), name_freed(hoist) as name, ExitStack() as undo:
+        new = build(design, look_of(hoist), hoist.home, name=name)
+        undo.callback(remove, new)
+        olds, heirs = hoist.keyed(), new.keyed()
+        new.root.parent, new.root.matrix_parent_inverse = hoist.root.parent, hoist.root.matrix_parent_inverse
+        new.root.matrix_basis = hoist.root.matrix_basis
+        for key in olds.keys() & heirs.keys():
+            for name in filter(olds[key].__contains__, (SLEW, LOWERED, REACH, LATCH)):
+                heirs[key][name] = olds[key][name]
+        undo.enter_context(hand_over(hoist, new))
+        undo.pop_all()
+    succeed(hoist, new)
+    bpy.context.view_layer.update()
+    return new
 
 
 def _rig_boom(

@@ -45,7 +45,7 @@ class ShowPair(Button):
             if (obj := objects.get(name) or objects.get(name.rpartition(":")[0]))
         ]
         for obj in pair:
-            if (arm := owner(obj)) and tags.ONLY_IN in obj and not arm.root.library:
+            if (arm := owner(obj)) and tags.ONLY_IN in obj and not arm.library:
                 api.switch(obj[tags.ONLY_IN], [arm])
         if self.properties.is_property_set("frame"):
             from ..scene.timeline import go

@@ -21,6 +21,18 @@ class BuildHoist(Button):
         select(context, [api.build_hoist(design, new_look(context), place).root])
 
 
+class RebuildHoist(Button):
+    """Make this hoist anew as it was designed, which mends a damaged one"""
+
+    bl_idname = "door_robot_arm.rebuild_hoist"
+    bl_label = "Rebuild"
+    step = "hoist"
+    requires = (needs("hoist"),)
+
+    def run(self, context: Context) -> None:
+        select(context, [api.rebuild(current(context, "hoist")).root])
+
+
 class _BoomButton(Button):
     bl_options = {"UNDO", "INTERNAL"}  # noqa: RUF012
     step = "hoist"
@@ -70,4 +82,4 @@ class Hang(_BoomButton):
         api.hang(current(context, "hoist"), load, self.boom)
 
 
-CLASSES = (BuildHoist, GoToStop, KeyCycle, Hang)
+CLASSES = (BuildHoist, RebuildHoist, GoToStop, KeyCycle, Hang)

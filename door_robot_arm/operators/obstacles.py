@@ -16,7 +16,7 @@ def _set_list(context: Context, which: str, names: Iterable[str]) -> None:
     items.clear()
     for name in unique:
         items.add().name = name
-    arms = [arm.mechanism for arm in session.entries(context.scene, "arm") if not arm.mechanism.root.library]
+    arms = [arm.mechanism for arm in session.entries(context.scene, "arm") if not arm.mechanism.library]
     api.set_obstacles(arms, **{which: unique})
 
 

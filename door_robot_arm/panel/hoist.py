@@ -30,7 +30,9 @@ class Hoist(Step):
                 header.label(text=f"Boom {index + 1}")
                 if body:
                     _boom(body, boom, index)
-            layout.operator("door_robot_arm.remove", text="Remove hoist").kind = "hoist"
+            row = layout.row(align=True)
+            row.operator("door_robot_arm.rebuild_hoist")
+            row.operator("door_robot_arm.remove").kind = "hoist"
 
 
 def _boom(layout: Layout, boom: bpy.types.Object, index: int) -> None:

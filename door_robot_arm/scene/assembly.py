@@ -37,6 +37,7 @@ def assemble(
     assembly = Assembly(model, free_name(name), kind, record, scene)
     try:
         yield assembly
+        assembly.mechanism.allow_overrides()
     except BaseException:
         remove(assembly.mechanism)
         raise

@@ -41,6 +41,16 @@ class Mechanism:
         return scenes[0] if scenes and bpy.context.scene not in scenes else bpy.context.scene
 
     @property
+    def library(self) -> bpy.types.Library | None:
+        """The file that it is linked from, also through an override. What we change on it is lost at the next load."""
+        override = self.root.override_library
+        return override.reference.library if override else self.root.library
+
+    def require_editable(self) -> None:
+        if self.library:
+            raise BadInput(f"{self.name!r} is linked from {self.library.name}. Change it in that file, or append it.")
+
+    @property
     def door(self) -> bpy.types.Object | None:
         return self.root.get(tags.DOOR)
 
@@ -59,6 +69,12 @@ class Mechanism:
     def set_control(self, name: str, value: float) -> None:
         self.root[name] = value
         self.root.update_tag()
+
+    def allow_overrides(self) -> None:
+        """A library override keeps only such properties. Without them its parts would point at the linked root."""
+        for block in (*self.objects(), *self.collections()):
+            for name in filter(block.__contains__, tags.OVERRIDABLE):
+                block.property_overridable_library_set(f'["{name}"]', True)
 
     def objects(self) -> list[bpy.types.Object]:
         return [obj for obj in bpy.data.objects if obj.get(tags.OWNER) == self.root]
@@ -99,5 +115,5 @@ def mechanisms(objects: Iterable[bpy.types.Object], kind: str | None = None) -> 
 
 def leftovers(objects: Iterable[bpy.types.Object]) -> list[Mechanism]:
     """Deleting a root only takes it out of the scene, because its parts, hidden hulls among them, still point at it."""
-    roots = {root for obj in objects if (root := obj.get(tags.OWNER)) and not root.library}
+    roots = {root for obj in objects if (root := obj.get(tags.OWNER)) and not Mechanism(root).library}
     return mechanisms(root for root in roots if not root.users_collection)

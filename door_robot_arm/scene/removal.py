@@ -9,7 +9,19 @@ from .mechanism import Mechanism
 
 
 def remove(mechanism: Mechanism) -> None:
-    remove_blocks(mechanism.objects(), mechanism.collections())
+    remove_blocks(*belongings(mechanism))
+
+
+def belongings(mechanism: Mechanism) -> tuple[list[bpy.types.Object], list[bpy.types.Collection]]:
+    """What goes with it. A copy of a part that the user has taken off it is theirs, and is set free here."""
+    parts = [part for part in mechanism.parts() if part[tags.PART] != "fixture"]
+    held = {part for part in parts if part.parent and tags.OWNER in part.parent}
+    for part in set(parts) - held:
+        if any(other[tags.KEY] == part[tags.KEY] for other in held):
+            part.animation_data_clear()
+            for name in [name for name in part.keys() if name.startswith("dra_")]:  # noqa: SIM118
+                del part[name]
+    return mechanism.objects(), mechanism.collections()
 
 
 def remove_blocks(objects: Collection[bpy.types.Object], collections: Collection[bpy.types.Collection]) -> None:

@@ -41,3 +41,6 @@ MASK_UV = "MaskUV"
 OURS = "dra_ours"
 # On copies of the user's objects that travel with a standalone arm: the original's name.
 CONTEXT = "dra_context"
+
+# What a library override may hold its own value of: the pointers, and the one control that a level would set.
+OVERRIDABLE = (OWNER, DOOR, RAIL, VERSION)

@@ -81,7 +81,7 @@ def dress(mechanism: Mechanism, look: Look) -> None:
     twins = [
         other
         for other in mechanisms(bpy.data.objects)
-        if other == mechanism or (design and other.root.get(tags.DESIGN) == design and not other.root.library)
+        if other == mechanism or (design and other.root.get(tags.DESIGN) == design and not other.library)
     ]
     known = {material[ROLE]: material for other in (*twins, mechanism) for material in materials_of(other)}
     stored = mechanism.record["look"]
