@@ -1,7 +1,10 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from tools import launcher
 from tools.launcher import SetupError, debian, programs
 
 
@@ -45,3 +48,19 @@ def test_a_chosen_blender_that_is_too_old_is_not_swapped_for_another(bare_machin
 def test_without_blender_the_message_has_the_line_that_installs_it(bare_machine):
     with pytest.raises(SetupError, match=r"install .*blender"):
         programs.blender()
+
+
+def test_commands_that_start_together_install_once_and_all_wait_for_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(launcher, "CACHE", tmp_path)
+    installs = []
+
+    def install():
+        time.sleep(0.2)
+        installs.append("done")
+
+    def command(_):
+        launcher.once(tmp_path / "ready", install)
+        return len(installs)
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(command, range(3))) == [1, 1, 1]

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import CACHE, CHECKOUT, debian, say
+from . import CACHE, CHECKOUT, debian, once, say
 
 PYPROJECT = CHECKOUT / "pyproject.toml"
 
@@ -28,14 +28,16 @@ def tools() -> Path:
     """The Python of a virtual environment with the tools that run outside Blender."""
     folder = _folder("tools", sys.version)
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    if not (folder / "ready").exists():
+
+    def install() -> None:
         say(f"Installing the test tools into {folder}.")
         if debian.is_host() and not importlib.util.find_spec("ensurepip"):
             debian.install_packages("python3-venv")
         subprocess.run([sys.executable, "-m", "venv", "--clear", str(folder)], check=True)
         _pip_install(python, "pip")
         _pip_install(python, "--group", "tools")
-        (folder / "ready").touch()
+
+    once(folder / "ready", install)
     return python
 
 
@@ -44,10 +46,12 @@ def for_blender(blender: str, group: str) -> Path:
     ask = "import sys; print('python', *sys.version_info[:2])"
     answer = subprocess.check_output([blender, "-b", "--factory-startup", "--python-expr", ask], text=True)
     version = ".".join(re.findall(r"^python (\d+) (\d+)", answer, re.MULTILINE)[0])
-    folder = _folder(group, version)
-    if not (folder / "ready").exists():
+    folder, python = _folder(group, version), tools()
+
+    def install() -> None:
         say(f"Installing libraries for Blender's Python {version} into {folder}.")
         target = ["--target", str(folder), "--python-version", version, "--only-binary", ":all:"]
-        _pip_install(tools(), *target, "--group", group)
-        (folder / "ready").touch()
+        _pip_install(python, *target, "--group", group)
+
+    once(folder / "ready", install)
     return folder

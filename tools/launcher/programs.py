@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import SetupError, debian, say
+from . import SetupError, debian, once, say
 
 OLDEST = {"blender": (5, 2), "godot": (4, 4)}
 INSTALL_LINES = {
@@ -55,7 +55,8 @@ def _find(name: str) -> str | None:
         if program and is_recent(name, program):
             return program
     if debian.is_host():
-        debian.install_programs()
+        debian.launcher(name).unlink(missing_ok=True)  # too old, or broken
+        once(debian.launcher(name), debian.install_programs)
         return str(debian.launcher(name))
     return None
 
