@@ -156,9 +156,9 @@ def rebuild(arm: Mechanism, design: Design | HoistDesign | None = None) -> Steps
     return hoist_building.rebuild(arm, design)
 
 
-def design_of(mechanism: Mechanism) -> Any:
+def design_of(arm: Mechanism) -> Any:
     """An arm's `Design`, or a hoist's `HoistDesign`."""
-    return building.design_of(mechanism) if mechanism.kind == "arm" else hoist_building.design_of(mechanism)
+    return (building if arm.kind == "arm" else hoist_building).design_of(arm)
 
 
 def restyle(mechanisms: Mechanisms = None, **changes: Any) -> None:
