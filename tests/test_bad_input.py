@@ -161,6 +161,28 @@ def test_a_duplicated_part_is_named_and_a_duplicated_door_is_only_a_door(fitted_
     assert any(copy.name in finding.message for finding in api.check().findings)
 
 
+def test_a_duplicated_arm_on_the_same_door_is_one_fault(fitted_file):
+    api.open_scene(fitted_file)
+    duplicate(api.find()[0].objects())
+    (error,) = api.check().errors
+    assert error.message == "'Panel' has two arms, 'DoorArm' and 'DoorArm.001'. Remove the copy."
+    with pytest.raises(api.BadInput, match="two arms"):
+        api.fit()
+    api.remove(api.find(["DoorArm.001"]))
+    assert api.check().findings == []
+
+
+def test_rebuild_completes_an_arm_that_was_duplicated_with_its_door_and_rail(fitted_file):
+    api.open_scene(fitted_file)
+    for obj in duplicate(bpy.context.visible_objects):
+        if not obj.parent:
+            obj.delta_location.y = 30
+    arm, copy = api.find()
+    copy = api.rebuild(copy)
+    assert (arm.door.name, copy.door.name, copy.rail.name) == ("Panel", "Panel.001", "Beam.001")
+    assert api.check().findings == []
+
+
 def test_edit_mode_is_refused_in_a_window_and_left_in_a_saved_file(command, fitted_file, tmp_path):
     api.open_scene(fitted_file)
     bpy.context.view_layer.objects.active = bpy.data.objects["Panel"]

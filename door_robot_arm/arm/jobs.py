@@ -14,7 +14,7 @@ from ..fit.request import Request
 from ..kinematics.frames import transform
 from ..progress import Steps, nth, within
 from ..scene import tags
-from ..scene.carriers import Carrier, armature_of, door_of
+from ..scene.carriers import Carrier, armature_of, door_of, surplus_arms
 from ..scene.mechanism import Mechanism, mechanisms
 from ..scene.timeline import go, time_dependent
 from ..scene.visibility import is_solid, named, require_names
@@ -68,6 +68,9 @@ def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str])
         if not free:
             raise BadInput(f"{jobs[0].door.name!r} already has an arm. Refit or remove that one.")
         jobs[jobs.index(free)] = replace(free, old=arm)
+    for copy, message in surplus_arms().items():
+        if copy != arm and door_of(copy) in (job.door for job in jobs):
+            raise BadInput(message)
     for old in filter(None, (job.old for job in jobs)):
         old.require_editable()
     return jobs

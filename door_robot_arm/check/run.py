@@ -9,6 +9,7 @@ import numpy as np
 from ..kinematics.frames import Array
 from ..progress import Steps, nth, within
 from ..scene.bodies import Body, moving_carriers, read_bodies
+from ..scene.carriers import surplus_arms
 from ..scene.mechanism import Mechanism
 from ..scene.timeline import evenly, frame_kept, go, in_scene, key_times, motion_times, time_dependent
 from ..scene.visibility import hidden_helpers, obstacles, shown_objects, stand_ins
@@ -16,7 +17,7 @@ from .clearances import check_enclosed, check_pairs, check_seats
 from .game import check_game
 from .motion import check_grip, check_joints, check_rail
 from .recording import Recording, record
-from .report import Report, Verdict
+from .report import Report, Severity, Topic, Verdict
 from .rules import find_mounts, own_pairs, scene_pairs
 from .structure import check_drivers, check_parts
 from .subject import Subject
@@ -51,8 +52,13 @@ def _check_scene(
     bpy.context.view_layer.update()
     present = set(bpy.context.scene.objects)
     subjects = [Subject(mechanism, present) for mechanism in mechanisms]
+    surplus = surplus_arms()
     for subject in subjects:
-        check_parts(subject)
+        if subject.mechanism in surplus:
+            subject.find(Severity.ERROR, Topic.PARTS, surplus[subject.mechanism], subject.root.obj)
+            absent = absent.union(subject.objects)  # or that one fault is told again for each part
+        else:
+            check_parts(subject)
     whole = [subject for subject in subjects if subject.verdict.passed]
     if whole:
         with frame_kept():

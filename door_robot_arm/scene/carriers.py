@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ..kinematics.frames import Array
 from . import tags
-from .mechanism import Mechanism
+from .mechanism import Mechanism, mechanisms
 
 
 class Carrier(NamedTuple):
@@ -50,6 +50,16 @@ class Carrier(NamedTuple):
 
 def door_of(arm: Mechanism) -> Carrier | None:
     return Carrier(arm.door, arm.root[tags.DOOR_BONE]) if arm.door else None
+
+
+def surplus_arms() -> dict[Mechanism, str]:
+    """Those on a door that has another, as Duplicate leaves them, each with what to tell the user."""
+    firsts: dict[Carrier, Mechanism] = {}
+    found = {}
+    for arm in mechanisms(bpy.context.scene.objects, "arm"):
+        if (door := door_of(arm)) and (first := firsts.setdefault(door, arm)) != arm:
+            found[arm] = f"{door.name!r} has two arms, {first.name!r} and {arm.name!r}. Remove the copy."
+    return found
 
 
 def armature_of(obj: bpy.types.Object) -> bpy.types.Object | None:
