@@ -92,6 +92,16 @@ def test_a_flat_hall_that_moves_is_not_taken_for_its_door():
     assert doors() == ["Panel"]
 
 
+@pytest.mark.parametrize("half", [(0.3, 0.4, 0.03), (0.4, 0.05, 0.4)], ids=["lever right through", "sunk wheel"])
+def test_a_thick_door_is_not_taken_for_the_room_of_its_handle(half):
+    door = box("Vault", (0, -0.25, 0), (1.6, 0.25, 2.4))
+    animate(door, "rotation_euler", {1: (0, 0, 0), 20: (0, 0, 1)})
+    handle = box("Handle", [-side for side in half], half, door)
+    handle.location = (1, 0, 1.2)
+    animate(handle, "rotation_euler", {1: (0, 0, 0), 5: (0, 0.6, 0)})
+    assert doors() == ["Vault"]
+
+
 def test_motion_past_the_scenes_range_counts():
     sliding_bay()
     whole = plan()

@@ -41,10 +41,15 @@ class Moving:
     motions: Array | None
 
     def is_room_of(self, other: "Moving") -> bool:
-        """Whether it is a hull or a hall with the other as a door in it, and no plate with a handle."""
+        """Whether the other stands between its two faces, as a door does between deck and ceiling.
+
+        A handle sticks out of its door, and a sunk wheel lies flat in it.
+        """
         thin, middle, _ = np.sort(self.half)
-        inside = (np.abs(inverse(self.frame) @ other.frame[:, 3])[:3] < self.half).all()
-        return bool(other.is_door_like and inside and thin > ROOMY * middle and other.span > 0.6 * thin)
+        seen = (inverse(self.frame) @ other.frame)[:3]
+        inside = (np.abs(seen[:, 3]) < self.half).all() and np.abs(seen[0]) @ (*other.half, 1) < self.half[0]
+        stands = abs(seen[0, 0]) < 0.5 and other.span > 0.6 * thin
+        return bool(other.is_door_like and inside and stands and thin > ROOMY * middle)
 
     def rides_on(self, other: "Moving") -> bool:
         """Whether it touches the other and moves with it, as a pane does that shares its door's keys."""
