@@ -8,7 +8,7 @@ import numpy as np
 from ..design import Dimensions
 from ..kinematics.frames import Array, X, Z, rotation
 from ..kinematics.skeleton import SHOULDER_AHEAD, SHOULDER_HEIGHT, TURNTABLE_HEIGHT
-from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, Mesh, join
+from ..mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, STEEL, Mesh, join
 from ..mesh.detail import Detail
 from ..mesh.loft import sweep
 from ..mesh.outlines import arc, corners_of, divided, path, rectangle, rounded, spaced
@@ -65,7 +65,9 @@ def _gland_row(detail: Detail, height: float) -> Mesh:
     ledge = slab(detail, section, GUNMETAL, *((inset, x) for x, inset in rows)).at((0, 0, 0), (-1, 0, 0), Z)
     line = path(detail, (0.03, height), (reach, height, 0.034), (reach, duct - 0.005))
     cable = sweep(spaced(cable_sides(detail, radius), radius), lifted(line, 0), RUBBER).on_left(0)
-    entry = join(gland(detail, radius, 0.052).at((0.011, 0, height), X), cable).moved(r)
+    lip = (radius + 0.006, duct - 0.002), (radius + 0.005, duct + 0.012), (radius - 0.002, duct + 0.016)
+    ferrule = lathe(detail, STEEL, *lip, sides=cable_sides(detail, radius)) if detail.shows(0.02) else NOTHING
+    entry = join(gland(detail, radius, 0.052).at((0.011, 0, height), X), cable, ferrule.moved(reach)).moved(r)
     angles = (np.arange(GLANDS) - (GLANDS - 1) / 2) * GLAND_PITCH / r
     return join(wrapped(join(panel, ledge), r), entry.copies(rotation(Z, angles)))
 

@@ -6,10 +6,10 @@ from ..design import Dimensions
 from ..kinematics.frames import X, Y, Z
 from ..kinematics.skeleton import flange_start
 from ..mesh.casting import casting
-from ..mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
+from ..mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, PAINT, STEEL, Mesh, join
 from ..mesh.outlines import belt, rectangle, symmetric
 from ..mesh.solids import boss, flutes, lathe, plate, ribs, slab
-from .fittings import dot, groove, screw, tick, triangle
+from .fittings import cover, dot, groove, screw, tick, triangle
 from .layout import Plan
 
 RADIUS = Dimensions().wrist_drum / 2
@@ -62,6 +62,8 @@ def wrist(plan: Plan) -> Mesh:
     ribbing = flutes(d, BLACK, 36, r - 0.007, r - 0.001, -0.056, 0.056)
     outline = symmetric(d, (0.134, 0.012, 0.016), (0.07, 0.165, 0.03)) * -1j
     saddle = plate(d, outline, GUNMETAL, 0.066, 0.012)
+    lid = cover(d, rectangle(d, 0.092, 0.082, 0.012), PAINT, 0.006, screw(d, 0.007).at([-0.024, 0.024]))
+    lids = lid.at((0.084, 0, 0.104), (0.064, 0, 0.153), (0.153, 0, -0.064)).paired(2) if d.shows(0.03) else NOTHING
     neck = lathe(
         d,
         *(GUNMETAL, (0.05, 0.16), (0.084, 0.16, 0.003), (0.098, 0.19, 0.006), (0.098, end - 0.02, 0.002)),
@@ -69,7 +71,8 @@ def wrist(plan: Plan) -> Mesh:
         sides=d.finer().sides(0.098),
     )
     side = join(drum, _dial(plan).moved(z=TINE_OUTER + gap))
-    return join(join(side.paired(2), ribbing, saddle).on_left(0), neck.at((0, 0, 0), X)).scaled(scale).named("wrist")
+    body = join(side.paired(2), ribbing, saddle).on_left(0)
+    return join(body, lids, neck.at((0, 0, 0), X)).scaled(scale).named("wrist")
 
 
 def _dial(plan: Plan) -> Mesh:

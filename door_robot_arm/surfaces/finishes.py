@@ -31,7 +31,7 @@ class Recipe:
 
 def recipes(look: Look) -> dict[Finish, Recipe]:
     """Every finish but the status light's glow."""
-    primer, scuffed = (0.16, 0.16, 0.165), (0.05, 0.05, 0.05)
+    primer, scuffed = (0.27, 0.27, 0.275), (0.05, 0.05, 0.05)
     gunmetal, black, rubber, steel = (0.285, 0.285, 0.29), (0.045, 0.046, 0.048), (0.024,) * 3, (0.6, 0.6, 0.61)
     return {
         Finish.PAINT: Recipe(look.paint, 0.33, 0, primer, 0.7, GRIME, "peel", 0.3, 0.045, 1.7, 0.008, 0.014),

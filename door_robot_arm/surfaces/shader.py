@@ -58,7 +58,7 @@ def _weathering() -> bpy.types.NodeTree:
     openness, edge, crevice = given["Masks"].split()
     chips, clouds, scratches = given["Marks"].split()
 
-    exposure = edge * openness.ramp(0.4, 0.9, 0.6, 1) * (chips * 1.1 + clouds * 0.9) + wear * 0.62
+    exposure = edge * openness.ramp(0.5, 0.92, 0.4, 1) * (chips * 1.1 + clouds * 0.9) + wear * 0.62
     chipped = exposure.ramp(1.15, 1.21) * wear.ramp(0, 0.1)
     scratched = (scratches + wear * 0.8).ramp(0.82, 1.5) * wear.ramp(0, 0.2, 0, 0.7) * scratches.ramp(0, 0.1)
     bare = chipped.max(scratched)

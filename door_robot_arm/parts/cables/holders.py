@@ -7,13 +7,13 @@ import numpy as np
 from ...design import Dimensions
 from ...kinematics.frames import Array, Vector, X, Z
 from ...kinematics.skeleton import Track, link_frames
-from ...mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, Finish, Mesh, join
+from ...mesh.data import BLACK, GUNMETAL, NOTHING, PAINT, Mesh, join
 from ...mesh.detail import Detail
 from ...mesh.outlines import corners_of, grown, outward, rectangle, rounded, symmetric
 from ...mesh.solids import boss, plate
 from ...mesh.vectors import cross, unit
 from .. import layout as at
-from ..fittings import screw, triangle
+from ..fittings import cover, screw, triangle, vent
 from ..layout import Plan
 from . import routes as way
 from .hardware import clamp, gland, housing
@@ -37,11 +37,11 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     thin_glands = gland(detail, way.THIN, way.THIN_GLAND).moved(way.THIN_APART / 2).paired(0)
     thick_clamp = clamp(detail, way.THICK, way.THICK_APART, way.CLAMP, TO_PLATE)
 
-    def box(low: float, high: float, *corners: complex, finish: Finish = GUNMETAL, mark: Mesh = NOTHING) -> Mesh:
+    def box(low: float, high: float, *corners: complex, mark: Mesh = NOTHING) -> Mesh:
         """Its lid faces +Y, with a screw in each square corner. Corners are x + iz, and glands stand on z = 0."""
         points = np.array(corners)
         screws = screw(detail, 0.006).at(grown(points, -0.028)[np.abs(outward(points)) > 1.2])
-        lidded = housing(detail, rounded(detail, *corners_of(points, 0.024)), finish, low, high, screws)
+        lidded = housing(detail, rounded(detail, *corners_of(points, 0.024)), GUNMETAL, low, high, screws)
         return join(lidded, mark.moved(z=high)).on_left(0)
 
     def at_end(route: Route, end: int, lid: Vector | Array, *meshes: Mesh) -> Mesh:
@@ -51,27 +51,20 @@ def _by_link(dimensions: Dimensions, detail: Detail) -> dict[str, Mesh]:
     warning = triangle(detail, 0.04).turned(Z, np.pi / 2).moved(0.004, -0.085)
     on_deck = box(at.DECK - way.LOOP_LOW - 0.01, 0.064, -0.066 - 0.12j, 0.02 - 0.12j, 0.066 - 0.07j, 0.066, -0.066)
     on_skirt = box(-0.066, 0.066, -0.2 - 0.11j, -0.02 - 0.11j, 0.066 - 0.06j, 0.066, -0.2)
-    on_cheek = box(
-        -0.048,
-        0.048,
-        0.088 - 0.16j,
-        0.088,
-        -0.088,
-        -0.088 - 0.11j,
-        -0.04 - 0.2j,
-        0.04 - 0.2j,
-        finish=PAINT,
-        mark=warning,
+    slots = vent(detail, 0.042, 0.008, 0.004, PAINT).at(np.arange(-1, 2) * 0.016j)
+    breather = (
+        cover(detail, rectangle(detail, 0.062, 0.07, 0.01), PAINT, 0.006, slots) if detail.shows(0.03) else NOTHING
     )
+    on_cheek = box(-0.048, 0.048, 0.088 - 0.16j, 0.088, -0.088, -0.088 - 0.11j, -0.04 - 0.2j, 0.04 - 0.2j, mark=warning)
     junction = box(-TO_PLATE, 0.048, -0.11 - 0.075j, -0.03 - 0.19j, 0.09 - 0.19j, 0.09, -0.11, mark=warning)
     room = origins["wrist"][0] - thin.spans[-1].line[-1, 0] - 0.75 * dimensions.wrist_drum  # before the folded wrist
     on_forearm = _cowl(detail, float(np.clip(room, 0.09, 0.155)))
     side = unit((thin.spans[-1].line[0] - origins["wrist"]) * (0, 1, 1))
     run = thick.ends[5] - thick.ends[4] - way.THICK_GLAND
     carried = {
-        "carriage": [at_end(bundle, 0, Z, bundle_gland, on_deck)],
+        "carriage": [at_end(bundle, 0, Z, bundle_gland, on_deck, breather.mirrored(2).moved(-0.02, -0.012, -0.12))],
         "turret": [
-            at_end(bundle, -1, Z, bundle_gland, on_skirt),
+            at_end(bundle, -1, Z, bundle_gland, on_skirt, breather.mirrored(2).moved(-0.064, -0.012, -0.11)),
             at_end(thick, 0, RIGHT, thick_glands, on_cheek.mirrored(0)),
         ],
         "lower_arm": [

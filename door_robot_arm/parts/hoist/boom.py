@@ -16,7 +16,7 @@ from .girder import Girder
 from .layout import ANCHOR, BEAM, EYE_HALF, GAP, HORN, LINK_RADIUS, ROOT_RADIUS, TIP_RADIUS, Plan
 
 TIE = 0.028  # a cross-tie's thickness
-BARREL, BORE = 0.645, 0.026  # the ram's length from its anchor, and its rod's radius
+BARREL, BORE = 0.645, 0.04  # the ram's length from its anchor, and its rod's radius
 
 
 def boom(plan: Plan) -> Mesh:
@@ -137,13 +137,13 @@ def _aimed(mesh: Mesh, way: complex) -> Mesh:
 
 def ram(plan: Plan) -> Mesh:
     """The barrel, from its anchor."""
-    d, r = plan.detail, 0.056
+    d, r = plan.detail, 0.078
     barrel = lathe(
         d,
         *(
             GUNMETAL,
             (0.026, 0.02),
-            (0.03, 0.062),
+            (0.032, 0.062),
             (r + 0.006, 0.075, 0.008),
             (r + 0.006, 0.125, 0.003),
             (r, 0.125),
@@ -153,12 +153,12 @@ def ram(plan: Plan) -> Mesh:
         *(
             (r + 0.008, BARREL - 0.065, 0.003),
             (r + 0.008, BARREL - 0.014, 0.004),
-            screw(d, 0.0065).around(4, 0.048, 0.5),
+            screw(d, 0.0075).around(4, r - 0.01, 0.5),
         ),
         *(
             BLACK,
-            (0.036, BARREL - 0.014),
-            (0.034, BARREL, 0.003),
+            (BORE + 0.012, BARREL - 0.014),
+            (BORE + 0.01, BARREL, 0.003),
             (BORE + GAP / 2, BARREL),
             (BORE + GAP / 2, BARREL - 0.03),
         ),
@@ -172,5 +172,6 @@ def ram(plan: Plan) -> Mesh:
 def ram_rod(plan: Plan) -> Mesh:
     """From the horn's pin."""
     d, end = plan.detail, BARREL - 0.02
-    rod = lathe(d, GUNMETAL, (0.031, 0.02), (0.031, 0.066, 0.003), STEEL, (BORE, 0.066), (BORE, end), (0, end))
+    shank = (0.031, 0.02), (0.031, 0.06), (BORE + 0.004, 0.068), (BORE + 0.004, 0.082, 0.003)
+    rod = lathe(d, GUNMETAL, *shank, STEEL, (BORE, 0.082), (BORE, end), (0, end))
     return _aimed(join(rod, _eye(d, 0.042)), ANCHOR - HORN).named("ram rod")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...kinematics.frames import Array
 from ...mesh.casting import smooth
-from ...mesh.data import GUNMETAL, PAINT, Mesh, join
+from ...mesh.data import BLACK, GUNMETAL, PAINT, Mesh, join
 from ...mesh.detail import Detail
 from ...mesh.faces import UNCUT, Cut
 from ...mesh.outlines import Corner, arc, corners_of, rounded
@@ -59,7 +59,7 @@ class Girder:
         depth, chamfer = middle - inner, 0.5 * self.thickness
         below = (opening(d, hole, GUNMETAL, depth, 0.0).named("lightening hole") for hole in holes)
         above = (Cut(hole[None]) for hole in holes)
-        liner = slab(d, self._outline(0), GUNMETAL, *below, inside, (0, inner, 0.003), (0, middle, 0.003), *above)
+        liner = slab(d, self._outline(0), BLACK, *below, inside, (0, inner, 0.003), (0, middle, 0.003), PAINT, *above)
         profile = (PAINT, (0, middle - 0.001), (0, outer - chamfer, 0.35 * chamfer), (-chamfer, outer, 0.5 * chamfer))
         shell = boss(d, self._outline(0.2 * self.thickness), *profile, *cuts).named("sculpted plate")
         return join(liner.named("inner plate"), shell, join(*trim).moved(z=outer)).on_left(0).paired()

@@ -5,17 +5,21 @@ from math import pi
 
 import numpy as np
 
-from ...kinematics.frames import Z
+from ...kinematics.frames import X, Z
 from ...kinematics.skeleton import TURNTABLE_HEIGHT
 from ...mesh.casting import casting
-from ...mesh.data import ACCENT, BLACK, GUNMETAL, PAINT, STEEL, Mesh, join
+from ...mesh.data import ACCENT, BLACK, GUNMETAL, NOTHING, PAINT, RUBBER, STEEL, Mesh, join
 from ...mesh.detail import Detail
-from ...mesh.outlines import belt, divided, rectangle, rounded, symmetric
+from ...mesh.loft import sweep
+from ...mesh.outlines import belt, divided, path, rectangle, rounded, spaced, symmetric
 from ...mesh.sheets import perforated, wrapped
 from ...mesh.solids import block, flutes, lathe, slab
+from ...mesh.vectors import lifted
+from ..cables.hardware import cable_sides, gland, housing
 from ..carriage import slewing_ring
 from ..fittings import bolt, cover, dot, motor, motor_cap, pin, screw, triangle, vent
 from ..layout import DECK
+from .cable_run import CABLE, CABLES_APART
 from .layout import ANCHOR, BEAM, EYE_HALF, GAP, Plan
 
 CROWN = 1.06  # the hub's top, above the booms' pivots
@@ -117,7 +121,23 @@ def _station(plan: Plan) -> Mesh:
         slab(d, ear, GUNMETAL, (0, inner, 0.003), (0, inner + 0.028, 0.007)),
         pin(d, 0.034).moved(anchor.real, anchor.imag, inner + 0.028),
     )
-    return join(neck.named("neck"), _drum(d).on_left(0, out), ears.on_left(0).paired())
+    return join(neck.named("neck"), _drum(d).on_left(0, out), ears.on_left(0).paired(), _feed(plan))
+
+
+def _feed(plan: Plan) -> Mesh:
+    """The cables of a boom's drive, from a box on the column down into the housing."""
+    d, (drum, column) = plan.detail, _radii(plan)
+    if not d.shows(0.06):
+        return NOTHING
+    wall, foot = column + 0.036, drum - 0.066
+    screws = screw(d, 0.008).at([-0.035j, 0.035j])
+    box = housing(d, rectangle(d, 0.11, 0.13, 0.016), BLACK, -0.02, 0.074, screws).at((column, 0, 0.625), X, Z)
+    bends = ((wall, 0.58), (wall, 0.47, 0.05), (foot, 0.4, 0.05), (foot, 0.27))
+    cable = sweep(spaced(cable_sides(d, CABLE), CABLE), lifted(path(d, *bends), 0), RUBBER).on_left(0)
+    entry = gland(d, CABLE, 0.055).mirrored(2).moved(wall, 0, 0.57)
+    socket = lathe(d, GUNMETAL, (0.026, 0.25), (0.026, 0.315), (0.012, 0.33)).moved(foot)
+    run = join(cable.named("cable"), entry, socket)
+    return join(box, run.moved(y=CABLES_APART / 2 + 0.002).paired())
 
 
 def _drum(d: Detail) -> Mesh:

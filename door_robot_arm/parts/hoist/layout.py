@@ -27,7 +27,7 @@ EYE_HALF = 0.036
 
 # The full mesh, LOD1 and LOD2. A hoist is seen from further off than an arm, and has three booms to pay for.
 LEVELS = {
-    "HIGH": (Detail(0.00135, 0.006), Detail(0.0028, 0.024), Detail(0.011, 0.1)),
+    "HIGH": (Detail(0.0014, 0.006), Detail(0.0028, 0.024), Detail(0.011, 0.1)),
     "MEDIUM": (Detail(0.0019, 0.012), Detail(0.004, 0.034), Detail(0.018, 0.15)),
     "LOW": (Detail(0.0026, 0.019), Detail(0.007, 0.065), Detail(0.026, 0.2)),
 }

@@ -95,11 +95,9 @@ def lower(plan: Plan) -> Mesh:
     )
     tube = casting(d, stations, PAINT, 0.012, seams=(0.2, end - 0.16)).named("tube")
     neck = casting(
-        d, ((end - 0.02, 0.058, -0.055, 0.055, 0.024), (length - 0.04, 0.056, -0.05, 0.05, 0.02)), GUNMETAL, 0.004
+        d, ((end - 0.02, 0.064, -0.06, 0.06, 0.024), (length - 0.03, 0.058, -0.068, 0.068, 0.02)), GUNMETAL, 0.004
     )
-    cuff = casting(
-        d, ((end - 0.004, 0.066, -0.063, 0.063, 0.03), (end + 0.04, 0.066, -0.063, 0.063, 0.03)), BLACK, 0.009
-    )
+    cuff = casting(d, ((end - 0.004, 0.07, -0.067, 0.067, 0.03), (end + 0.04, 0.07, -0.069, 0.069, 0.03)), BLACK, 0.009)
     wrist = lathe(
         d,
         *(BLACK, (WRIST_RADIUS - 0.006, 0), (WRIST_RADIUS - 0.006, half - 0.018), STEEL, (WRIST_RADIUS, half - 0.016)),
