@@ -145,6 +145,15 @@ def test_a_blocked_rail_is_not_swapped_and_all_blockers_are_named():
     assert plan(ignore=("Left screen", "Right screen")).rail == "Beam"
 
 
+def test_when_one_of_the_detected_doors_is_blocked_the_refusal_names_them_all():
+    sliding_bay(frames=6)
+    sliding_bay(link("Next bay", location=(40, 0, 0)), frames=6)
+    box("Screen", (20, -1.6, -5), (60, -1.55, 30))
+    with pytest.raises(Refusal, match=r"(?s)No arm fits 'Panel\.001'.*The doors found are 'Panel', 'Panel\.001'"):
+        fit()
+    assert fit(door="Panel").report.passed
+
+
 def test_a_hidden_obstacle_counts_only_when_included():
     sliding_bay()
     box("Screen", (-30, -1.6, -5), (30, -1.55, 30)).hide_viewport = True

@@ -100,6 +100,8 @@ def test_undo_and_redo_after_each_button_for_a_hoist(buttons):
     bpy.context.view_layer.objects.active = load = box("Crate", (0, 0, 0), (1, 1, 1))
     load.select_set(True)
     undo_and_redo(buttons.hoist_hang)
+    bpy.data.objects.remove(api.find()[0].keyed()["boom1_ram"])
+    undo_and_redo(buttons.rebuild_hoist)
     undo_and_redo(buttons.remove, kind="hoist")
     assert inventory()["objects"] == ["Crate"]
 

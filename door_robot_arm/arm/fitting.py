@@ -10,7 +10,7 @@ import numpy as np
 from ..check.report import Report, Severity, Topic, Verdict
 from ..check.run import check_steps
 from ..design import VERSIONS, Design, Look, require_choice
-from ..errors import BadInput, Refusal
+from ..errors import BadInput, Refusal, listed
 from ..fit.planner import Choice, plan_all
 from ..fit.request import Request
 from ..progress import Progress, Steps, nth, within
@@ -24,7 +24,7 @@ from .binding import Binding, bind, binding_of
 from .build import NAME, design_of, erect
 from .context import drop, spare_copies
 from .homecoming import rebind
-from .jobs import Job, assign
+from .jobs import MOST_LISTED, Job, assign
 from .survey import Survey, shared_times, survey
 
 MOST_ATTEMPTS = 5  # placements of one arm that are built and checked
@@ -77,8 +77,14 @@ def fit_steps(
             notes.append(f"{', '.join(map(repr, strays))} came with the arm and are ignored. You can delete them.")
         kept, report = yield from within(rebind(jobs, copies, undo, notes), 0.1, 0.2)
         works = [_work(job, design, look, version) for job in jobs if job.old not in kept]
-        if works:
-            report = yield from within(_fit(works, kept, copies, undo, notes), 0.2, 1)
+        try:
+            if works:
+                report = yield from within(_fit(works, kept, copies, undo, notes), 0.2, 1)
+        except Refusal as refusal:
+            if len(jobs) <= len(requests):
+                raise
+            found = listed((job.door.name for job in jobs), MOST_LISTED)
+            raise Refusal(f"{refusal}\nThe doors found are {found}. Name one with --door to fit it alone.") from None
         undo.pop_all()
     for work in works:
         if work.job.old and work.arm:
