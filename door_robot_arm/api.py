@@ -40,6 +40,7 @@ from .surfaces.bake import bake_steps
 from .surfaces.flatten import textures_steps
 from .surfaces.materials import describe, dress, look_of
 from .surfaces.poly_haven import download_steps
+from .surfaces.quality import Quality
 from .surfaces.sets import chosen_sets, textures_folder
 
 __all__ = [
@@ -306,7 +307,9 @@ def make(
         write_report(fitted.report, stage)
         yield Progress("Building the showroom", 0.3)
         room = showroom(arms[0])
-        yield from within(bake_steps([*arms, *lookup.mechanisms(room.objects)], quality, texture_size), 0.35, 0.55)
+        side = Quality.named(quality).side(texture_size)  # the showroom is not exported, so one sample a texel will do
+        yield from within(bake_steps(lookup.mechanisms(room.objects), "draft", side), 0.35, 0.4)
+        yield from within(bake_steps(arms, quality, side), 0.4, 0.55)
         exporting = export_steps(arms, stage / "export", choices, fitted.report)
         exported = yield from within(exporting, 0.55, 0.85)
         yield from within(preview_steps(arms, stage / "preview.jpg", quality), 0.85, 0.97)

@@ -82,8 +82,8 @@ def preview_steps(mechanisms: Sequence[Mechanism], path: Path, quality: str = "d
     yield Progress("Rendering the preview", 0)
     if arms := _at_work(mechanisms):
         frame = sum(opening_frames(arms[0], 2)) // 2
-        picture = site_picture(arms, frame, settings.picture_width, settings.render_samples)
+        picture = site_picture(arms, frame, settings.picture_width, settings.preview_samples)
     else:
-        picture = studio_picture(mechanisms[0], VIEWS["right"], settings.picture_width, settings.render_samples)
+        picture = studio_picture(mechanisms[0], VIEWS["right"], settings.picture_width, settings.preview_samples)
     path.write_bytes(pixels.encode(picture, "JPEG"))
     return path

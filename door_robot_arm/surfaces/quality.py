@@ -21,6 +21,11 @@ class Quality:
         require_choice("quality", name, QUALITIES)
         return Quality(1024, 1, 960, 8, 16) if name == "draft" else Quality(2048, 4, 1600, 64, 48)
 
+    @property
+    def preview_samples(self) -> int:
+        """More would be a third of a whole `make`, for a picture that looks the same."""
+        return min(self.render_samples, 12)
+
     def side(self, size: int | None) -> int:
         """Of the maps, in texels: the user's choice, or else this quality's own."""
         if size is not None:
