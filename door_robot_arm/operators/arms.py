@@ -104,11 +104,11 @@ class Refit(LongButton):
 
 
 class Rebuild(LongButton):
-    """Make the current arm anew, with these proportions and this detail. That also mends a damaged one"""
+    """Make the current arm anew, with the proportions and the detail under Design. That also mends a damaged one"""
 
     bl_idname = "door_robot_arm.rebuild"
     bl_label = "Rebuild arm"
-    step = "design"
+    step = "arm"
     requires = (needs("arm"),)
 
     def steps(self, context: Context) -> Steps[Message]:

@@ -33,6 +33,7 @@ class Arm(Step):
         if entry:
             row = layout.row(align=True)
             row.operator("door_robot_arm.refit")
+            row.operator("door_robot_arm.rebuild", text="Rebuild")
             row.operator("door_robot_arm.remove").kind = "arm"
         message(layout, context, "arm")
 

@@ -58,7 +58,6 @@ class Fit(Step):
             _design(body, settings)
             if session.current(context, "arm"):
                 body.operator("door_robot_arm.rebuild", icon="FILE_REFRESH")
-            message(body, context, "design")
 
 
 def _pinned(layout: Layout, settings: bpy.types.PropertyGroup, name: str) -> None:
