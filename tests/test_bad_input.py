@@ -172,6 +172,15 @@ def test_a_duplicated_arm_on_the_same_door_is_one_fault(fitted_file):
     assert api.check().findings == []
 
 
+@pytest.mark.parametrize("name", ["Aft arm", "zulu"])
+def test_an_arm_of_any_name_is_no_rival_to_its_own_successor(fitted_file, name):
+    api.open_scene(fitted_file)
+    api.find()[0].root.name = name
+    (arm,) = api.refit(api.find()[0]).arms
+    assert api.rebuild(arm).name == name
+    assert api.check().findings == []
+
+
 def test_rebuild_completes_an_arm_that_was_duplicated_with_its_door_and_rail(fitted_file):
     api.open_scene(fitted_file)
     for obj in duplicate(bpy.context.visible_objects):

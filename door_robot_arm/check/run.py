@@ -52,7 +52,7 @@ def _check_scene(
     bpy.context.view_layer.update()
     present = set(bpy.context.scene.objects)
     subjects = [Subject(mechanism, present) for mechanism in mechanisms]
-    surplus = surplus_arms()
+    surplus = surplus_arms(present - absent)
     for subject in subjects:
         if subject.mechanism in surplus:
             subject.find(Severity.ERROR, Topic.PARTS, surplus[subject.mechanism], subject.root.obj)

@@ -1,6 +1,6 @@
 """Objects and bones, treated alike as things that carry others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import bpy
@@ -52,11 +52,11 @@ def door_of(arm: Mechanism) -> Carrier | None:
     return Carrier(arm.door, arm.root[tags.DOOR_BONE]) if arm.door else None
 
 
-def surplus_arms() -> dict[Mechanism, str]:
+def surplus_arms(objects: Iterable[bpy.types.Object]) -> dict[Mechanism, str]:
     """Those on a door that has another, as Duplicate leaves them, each with what to tell the user."""
     firsts: dict[Carrier, Mechanism] = {}
     found = {}
-    for arm in mechanisms(bpy.context.scene.objects, "arm"):
+    for arm in mechanisms(objects, "arm"):
         if (door := door_of(arm)) and (first := firsts.setdefault(door, arm)) != arm:
             found[arm] = f"{door.name!r} has two arms, {first.name!r} and {arm.name!r}. Remove the copy."
     return found
