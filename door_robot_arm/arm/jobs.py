@@ -69,7 +69,7 @@ def assign(requests: Sequence[Request], arm: Mechanism | None, notes: list[str])
             raise BadInput(f"{jobs[0].door.name!r} already has an arm. Refit or remove that one.")
         jobs[jobs.index(free)] = replace(free, old=arm)
     for copy, message in surplus_arms(bpy.context.scene.objects).items():
-        if copy != arm and door_of(copy) in (job.door for job in jobs):
+        if copy != arm and any(job.door == door_of(copy) for job in jobs):
             raise BadInput(message)
     for old in filter(None, (job.old for job in jobs)):
         old.require_editable()
